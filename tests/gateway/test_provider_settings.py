@@ -108,6 +108,13 @@ def test_a_secret_header_that_a_provider_repeats_is_in_no_reply_or_file(own_gate
     mock.script(Error(401, "Unknown client hush-hush."))
     assert "Unknown client [key]" in gateway.send("chat", "chat").error
     data = gateway.home / "data"
+
+    def stored(pattern):
+        try:
+            return b"".join(file.read_bytes() for file in data.glob(pattern))
+        except FileNotFoundError:  # SQLite's side files come and go.
+            return stored(pattern)
+
     for kept in ("activity.db*", "health.json"):
-        eventually(lambda kept=kept: any(b"Unknown cl" in f.read_bytes() for f in data.glob(kept)))
-        assert not any(b"hush-hush" in file.read_bytes() for file in data.glob(kept))
+        eventually(lambda kept=kept: b"Unknown cl" in stored(kept))
+        assert b"hush-hush" not in stored(kept)

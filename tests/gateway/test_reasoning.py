@@ -60,6 +60,7 @@ def test_reasoning_outlives_a_kill(own_gateway, loop):
 
     stores = [path for path in gateway.home.rglob("*.db*") if path.stat().st_size]
     assert stores
+    stores.append(gateway.home / "data" / "reasoning.journal")
     if os.name == "posix":
         assert {stat.S_IMODE(path.stat().st_mode) for path in stores} == {0o600}
 
@@ -72,7 +73,7 @@ def test_echoed_reasoning_needs_no_memory(own_gateway):
         for provider in CALLERS
     }
     gateway.kill()
-    for path in gateway.home.rglob("*.db*"):
+    for path in gateway.home.rglob("reasoning.*"):
         path.unlink()
     gateway.kill_and_restart()
     for (client, provider), history in chats.items():

@@ -25,6 +25,7 @@ async def count(services: Services, incoming: Incoming, model: Model) -> int:
     if model.dialect.counts_tokens:
         keys = await services.library.keys(model.host)
         key = next(iter(keys), None)
+        services.memory.edition()
         steps = await services.memory.recall(Trail(request.messages, services.key.salt).keys)
         messages = restore(request.messages, steps, issuer_of(model, key, services.key.salt))
         with client_faults():

@@ -6,7 +6,7 @@ reply's reasoning is on disk before the client hears that the reply is whole.
 
 import secrets
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 
 from aiohttp import web
@@ -36,6 +36,9 @@ class Delivery:
         self._request = request
         self._encoder = self._encoder_for(incoming.address.model, request)
         self._key = KeyFilter()
+        self._remember: Callable[[list[ReplyPart]], None] = lambda _: None
+        self._held: list[Event] = []
+        self._ending: bytes | None = None
         self.outlet = Outlet(http, self._encoder.content_type)
         self.parts: list[ReplyPart] = []  # The whole ones, of the latest attempt.
         self.reads = 0
@@ -61,41 +64,40 @@ class Delivery:
             )
         )
 
-    async def relay(
-        self,
-        reads: AsyncIterator[list[Event]],
-        key: str | None,
-        remember: Callable[[list[ReplyPart]], Awaitable[None]],
-    ) -> None:
+    def begin_attempt(self, key: str | None, remember: Callable[[list[ReplyPart]], None]) -> None:
         self._key = KeyFilter(key, self._incoming.data)
-        self.parts = []
-        waiting: list[Event] = []
-        async for events in reads:
-            self.reads += 1
-            if not events:
-                continue
-            for event in events:
-                if type(event) is PartEnd:
-                    self.parts.append(event.part)
-            last = events[-1]
-            if not self.committed:
-                waiting += events
-                if not (type(last) is Finish or (self.streams and any(map(_is_content, events)))):
-                    continue
-                events, self.committed = waiting, True
-                self._record.first_token_seconds = time.time() - self._record.started
-            if type(last) is Finish:
-                await self._finish(events[:-1], last, remember)
-            elif data := self._encoder.encode(self._key.in_deltas(events)):
-                await self.outlet.write(self._key.in_bytes(data))
+        self._remember = remember
+        self._held, self.parts = [], []
 
-    async def _finish(
-        self,
-        events: list[Event],
-        finish: Finish,
-        remember: Callable[[list[ReplyPart]], Awaitable[None]],
-    ) -> None:
-        await remember(self.parts)
+    def take(self, events: list[Event]) -> bool:
+        self.reads += 1
+        if not events:
+            return True
+        for event in events:
+            if type(event) is PartEnd:
+                self.parts.append(event.part)
+        last = events[-1]
+        if not self.committed:
+            self._held += events
+            if not (type(last) is Finish or (self.streams and any(map(_is_content, events)))):
+                return True
+            events, self.committed = self._held, True
+            self._record.first_token_seconds = time.time() - self._record.started
+        if type(last) is Finish:
+            self._ending = self._finish(events[:-1], last)
+            return False
+        data = self._encoder.encode(self._key.in_deltas(events))
+        return not data or self.outlet.put(self._key.in_bytes(data))
+
+    async def catch_up(self) -> None:
+        if self._ending is None:
+            await self.outlet.flush()
+            return
+        self._record.outcome, self._record.status = "finished", 200
+        await (self.outlet.end if self.streams else self.outlet.send_whole)(self._ending)
+
+    def _finish(self, events: list[Event], finish: Finish) -> bytes:
+        self._remember(self.parts)
         record = self._record
         record.usage = finish.usage
         if finish.usage is None:
@@ -105,9 +107,7 @@ class Delivery:
         if finish.reason in ("length", "filtered"):
             record.notes.append(tr("The reply ended early ({reason}).", reason=finish.reason))
         data = self._encoder.encode([*self._key.in_deltas(events), finish])
-        data = self._key.in_bytes(data if self.streams else dumps(self._encoder.folded()))
-        record.outcome, record.status = "finished", 200
-        await (self.outlet.end(data) if self.streams else self.outlet.send_whole(data))
+        return self._key.in_bytes(data if self.streams else dumps(self._encoder.folded()))
 
     async def fail(self, failure: Failure) -> None:
         """End a stream whose status has already left."""

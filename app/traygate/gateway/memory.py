@@ -1,12 +1,16 @@
 """Reasoning that clients do not echo, kept on disk until its chat is long over.
 
-Trouble with the disk never fails a turn: a lost step costs only some quality.
+A new step goes to a journal at once, and to the database before that is next used. Trouble with
+the disk never fails a turn: a lost step costs only some quality.
 """
 
 import contextlib
+import os
 import sqlite3
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import TypeVar
 
 import msgspec
 
@@ -15,87 +19,97 @@ from traygate.conversation.recall import Step
 from traygate.foundation.database import Database
 from traygate.foundation.files import write_atomically
 from traygate.foundation.home import Home
+from traygate.foundation.journal import Journal
 from traygate.foundation.wording import Problem
+from traygate.gateway import step_table
 
-KEEP_SECONDS = 30 * 86400  # Since a step was last read from disk.
-MAX_STORED_BYTES = 256 * 2**20
+T = TypeVar("T")
+
 _MAX_CACHED_BYTES = 8 * 2**20
 _MAX_FRESH = 128
 _ENTRY_BYTES = 600  # What a cached step costs beyond its text.
+_JOURNAL_BYTES = 256 * 2**10
 _PRUNE_SECONDS = 3600
 _PRUNE_BYTES = 8 * 2**20
 
-_MIGRATIONS = [
-    """CREATE TABLE steps (
-           key TEXT PRIMARY KEY, used INTEGER NOT NULL, size INTEGER NOT NULL, step BLOB NOT NULL
-       )"""
-]
 _STEP = msgspec.json.Decoder(Step)
-_AMONG_KEYS = "key IN (SELECT value FROM json_each(?))"
 
 
 class ReasoningMemory:
     def __init__(self, home: Home) -> None:
-        self._database = Database(home.data / "reasoning.db", _MIGRATIONS)
+        self._database = Database(home.data / "reasoning.db", step_table.MIGRATIONS)
+        self._journal = Journal(home.data / "reasoning.journal")
         self._cleared_mark = home.data / "reasoning.cleared"  # How another process tells us.
         self._cleared = 0
+        self._edition = 0
         self._cache: dict[str, Step | None] = {}  # None: known to be absent.
         self._cached_bytes = 0
         # The latest replies, as stored. They join the cache only if their chat goes on.
         self._fresh: dict[str, bytes] = {}
         self._prune_at = 0.0
-        self._written_bytes = 0
+        self._unpruned_bytes = self._journal_bytes = 0
+
+    def edition(self) -> int:
+        """Ask before `recall`. While it stays the same, what was recalled still holds."""
+        try:
+            cleared = os.stat(self._cleared_mark).st_mtime_ns
+        except OSError:
+            cleared = 0
+        if cleared != self._cleared:
+            self._cleared = cleared
+            self._start_edition()
+        self._tidy()
+        return self._edition
 
     async def recall(self, keys: Mapping[int, str]) -> dict[int, Step]:
         """The steps of a whole history, with at most one look at the disk."""
-        if not keys:
-            return {}
-        self._tidy()
+        if self._cached_bytes > _MAX_CACHED_BYTES:
+            self._cache, self._cached_bytes = {}, 0
         cache = self._cache
         if missing := [key for key in keys.values() if key not in cache]:
-            with contextlib.suppress(Problem):
-                rows = {key: self._fresh.pop(key) for key in missing if key in self._fresh}
-                self._keep(cache, rows, rows)
-                if unknown := [key for key in missing if key not in rows]:
-                    self._keep(
-                        cache, unknown, await self._database.run(lambda db: _load(db, unknown))
-                    )
+            rows = {key: self._fresh.pop(key) for key in missing if key in self._fresh}
+            self._keep(cache, rows, rows)
+            if unknown := [key for key in missing if key not in rows]:
+                load = self._caught_up(lambda db: step_table.load(db, unknown))
+                try:
+                    self._keep(cache, unknown, await self._database.run(load))
+                except Problem:
+                    self._edition += 1
         return {place: step for place, key in keys.items() if (step := cache.get(key))}
 
-    async def remember(self, key: str, step: Step) -> None:
+    def remember(self, key: str, step: Step) -> None:
         """Returns once a kill can no longer lose it."""
-        self._tidy()
         data = dumps(step)
+        with contextlib.suppress(OSError):
+            self._journal.add(step_table.line_of(key, data))
+        self._journal_bytes += len(data)
+        self._unpruned_bytes += len(data)
+        self._tidy()
         self._cache.pop(key, None)
         self._fresh[key] = data
         if len(self._fresh) > _MAX_FRESH:
             del self._fresh[next(iter(self._fresh))]
-        self._written_bytes += len(data)
-        row = (key, int(time.time()), len(data) + len(key), data)
-        with contextlib.suppress(Problem):
-            await self._database.run(lambda db: db.execute(_INSERT, row).close())
 
     def forget(self, keys: Iterable[str]) -> None:
         """For steps that their own issuer refused, so that the next turn is not refused again."""
-        gone = list(keys)
-        self._cache.update(dict.fromkeys(gone))
-        self._fresh.clear()
-        among = (dumps(gone).decode(),)
-        self._database.submit(
-            lambda db: db.execute(f"DELETE FROM steps WHERE {_AMONG_KEYS}", among).close()
-        )
+        self._database.submit(self._caught_up(partial(step_table.delete, keys=list(keys))))
+        self._start_edition()
 
     async def clear(self) -> None:
         def wipe(db: sqlite3.Connection) -> None:
+            self._journal.drain(lambda _: None)
             db.execute("DELETE FROM steps")
             write_atomically(self._cleared_mark, b"")
 
         await self._database.run(wipe)
         await self._database.compact()
-        self._drop_cache()
+        self._start_edition()
 
     async def close(self) -> None:
+        if self._journal_bytes:
+            self._store_journal()
         await self._database.close()
+        self._journal.close()
 
     def _keep(
         self, cache: dict[str, Step | None], keys: Iterable[str], rows: Mapping[str, bytes]
@@ -106,23 +120,30 @@ class ReasoningMemory:
             self._cached_bytes += len(rows.get(key, b"")) + _ENTRY_BYTES
 
     def _tidy(self) -> None:
-        try:
-            cleared = self._cleared_mark.stat().st_mtime_ns
-        except OSError:
-            cleared = 0
-        overdue = time.time() >= self._prune_at
-        if overdue or self._written_bytes > _PRUNE_BYTES:
-            self._prune_at, self._written_bytes = time.time() + _PRUNE_SECONDS, 0
-            self._database.submit(_prune)
-        if overdue or cleared != self._cleared or self._cached_bytes > _MAX_CACHED_BYTES:
-            self._cleared = cleared
-            self._drop_cache()
+        if time.time() >= self._prune_at or self._unpruned_bytes > _PRUNE_BYTES:
+            self._prune_at, self._unpruned_bytes = time.time() + _PRUNE_SECONDS, 0
+            self._database.submit(self._caught_up(step_table.prune))
+            self._start_edition()
+        elif self._journal_bytes > _JOURNAL_BYTES:
+            self._store_journal()
 
-    def _drop_cache(self) -> None:
+    def _store_journal(self) -> None:
+        self._journal_bytes = 0
+        self._database.submit(self._caught_up(lambda _: None))
+
+    def _caught_up(
+        self, work: Callable[[sqlite3.Connection], T]
+    ) -> Callable[[sqlite3.Connection], T]:
+        def caught_up(db: sqlite3.Connection) -> T:
+            with contextlib.suppress(sqlite3.OperationalError, OSError):  # The lines can wait.
+                self._journal.drain(partial(step_table.insert, db))
+            return work(db)
+
+        return caught_up
+
+    def _start_edition(self) -> None:
         self._cache, self._fresh, self._cached_bytes = {}, {}, 0
-
-
-_INSERT = "INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?)"
+        self._edition += 1
 
 
 def _decode(data: bytes) -> Step | None:
@@ -130,25 +151,3 @@ def _decode(data: bytes) -> Step | None:
         return _STEP.decode(data)
     except (msgspec.DecodeError, TypeError):
         return None
-
-
-def _load(db: sqlite3.Connection, keys: list[str]) -> dict[str, bytes]:
-    among, now = dumps(keys).decode(), int(time.time())
-    rows = dict(db.execute(f"SELECT key, step FROM steps WHERE {_AMONG_KEYS}", (among,)))
-    if rows:
-        with contextlib.suppress(sqlite3.OperationalError):  # A full disk can still be read.
-            touch = f"UPDATE steps SET used = ? WHERE used < ? AND {_AMONG_KEYS}"
-            db.execute(touch, (now, now - 86400, among))
-    return rows
-
-
-def _prune(db: sqlite3.Connection) -> None:
-    db.execute(
-        """DELETE FROM steps WHERE rowid IN (
-               SELECT rowid FROM (
-                   SELECT rowid, used, sum(size) OVER (ORDER BY used DESC, rowid DESC) AS newer
-                   FROM steps
-               ) WHERE used < ? OR newer > ?
-           )""",
-        (time.time() - KEEP_SECONDS, MAX_STORED_BYTES),
-    )

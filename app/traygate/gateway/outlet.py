@@ -31,23 +31,44 @@ def error_reply(wire: Wire[Any], failure: Failure) -> web.Response:
 
 
 class Outlet:
+    """Bytes are put here, and leave at once if they can. The rest leave with `flush`."""
+
     def __init__(self, request: web.BaseRequest, content_type: str) -> None:
         self._request = request
         self._content_type = content_type
+        self._waiting = b""
+        self._chunks: asyncio.Transport | None = None  # Set while a chunk may go straight out.
         self._aside: asyncio.Task[None] | None = None
         self.response: web.StreamResponse | None = None
         self.writes = 0
         self.blocked = False  # A write is waiting for the client to read.
 
-    async def write(self, data: bytes, last: bool = False) -> None:
-        """Waits for a slow reader, which in turn stops us reading from the provider."""
+    def put(self, data: bytes) -> bool:
+        """False: `flush` must follow, which holds back the provider for a slow reader."""
+        if self._chunks is None or self._request.protocol.writing_paused:
+            self._chunks = None
+            self._waiting += data
+            return False
+        self.writes += 1
+        self._chunks.write(b"%x\r\n%b\r\n" % (len(data), data))
+        return True
+
+    async def flush(self, last: bytes | None = None) -> None:
+        """`last` ends the stream."""
         self.blocked = True
         if self._aside:
             await asyncio.wait([self._aside])
             self._aside = None
         response = self.response or await self._open()
+        data, self._waiting = self._waiting, b""
         self.writes += 1
-        await (response.write_eof(data) if last else response.write(data))
+        if last is None:
+            await response.write(data)
+            await self._request.writer.drain()
+            if "Transfer-Encoding" in response.headers:  # HTTP/1.0 has no chunks.
+                self._chunks = self._request.transport
+        else:
+            await response.write_eof(data + last)
         self.blocked = False
 
     async def _open(self) -> web.StreamResponse:
@@ -58,9 +79,10 @@ class Outlet:
 
     async def end(self, data: bytes, postscript: bytes = b"") -> None:
         if postscript:
-            await self.write(data)
+            self.put(data)
+            await self.flush()
             await asyncio.sleep(_APART_SECONDS)
-        await self.write(postscript or data, last=True)
+        await self.flush(postscript or data)
 
     async def send_whole(self, body: bytes) -> None:
         self.response = json_reply(body)
@@ -76,6 +98,7 @@ class Outlet:
 
         if not self.blocked and (self._aside is None or self._aside.done()):
             self.writes += 1
+            self._chunks = None
             self._aside = asyncio.create_task(write())
 
     def close(self) -> None:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Hashable, Sequence
-from contextlib import aclosing
 from functools import partial
 
 from aiohttp import web
@@ -97,9 +96,9 @@ class Turn:
         entry = Attempt(model=model.public_id, key=key + 1 if secret else 0)
         try:
             prepared, trail = await self._prepare(leg, secret, with_reasoning, without)
-            remember = partial(self._remember, trail, prepared.issuer)
-            async with aclosing(exchange(self._services.outbound, prepared, secret)) as reads:
-                await self._vigil.listen(self._delivery.relay(reads, secret, remember))
+            delivery = self._delivery
+            delivery.begin_attempt(secret, partial(self._remember, trail, prepared.issuer))
+            await self._vigil.listen(exchange(self._services.outbound, prepared, secret, delivery))
         except Failure as failure:
             if failure.fault != Fault.STOPPED:
                 failure = explain(failure, model, self._keys, self._said())
@@ -126,6 +125,7 @@ class Turn:
         request = self._incoming.request_for(model.protocol)
         native = request.source is not None
         if native not in self._recalled:
+            services.memory.edition()
             trail = Trail(request.messages, services.key.salt)
             self._recalled[native] = trail, await services.memory.recall(trail.keys)
         trail, steps = self._recalled[native]
@@ -154,7 +154,7 @@ class Turn:
             self._delivery.answer_as(model.public_id, request)
         return prepared, trail
 
-    async def _remember(self, trail: Trail, issuer: str, reply: list[ReplyPart]) -> None:
+    def _remember(self, trail: Trail, issuer: str, reply: list[ReplyPart]) -> None:
         step = step_of(reply, issuer)
         if step and (key := trail.key_of(reply)):
-            await self._services.memory.remember(key, step)
+            self._services.memory.remember(key, step)

@@ -39,8 +39,7 @@ class Vigil:
         """`guard`, for work during which the provider must not fall silent."""
         self._listening, self._last_read = True, (-1, 0)
         try:
-            # In a task of its own, each event wakes a few frames instead of the whole turn's.
-            await self.guard(asyncio.ensure_future(work) if self._delivery.streams else work)
+            await self.guard(work)
         except asyncio.CancelledError:
             # A client may hang up on its last byte, and the attempt has still succeeded.
             if not self._delivery.ended or self._delivery.outlet.blocked:

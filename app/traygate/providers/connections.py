@@ -1,5 +1,6 @@
 """Kept-alive connections that are not trusted after a sleep, and the certificates to trust."""
 
+import asyncio
 import socket
 import ssl
 import sys
@@ -14,6 +15,7 @@ from aiohttp.abc import AbstractStreamWriter
 from aiohttp.client_proto import ResponseHandler
 from aiohttp.connector import Connection
 
+from traygate.providers.following import Tap
 from traygate.providers.proxies import Proxy
 
 CONNECT_SECONDS = 20.0
@@ -61,14 +63,16 @@ class Pool(aiohttp.TCPConnector):
             connection = await super().connect(*args, **options)
             if connection.protocol not in self._trusted:
                 self._trusted[connection.protocol] = True
-                _probe_when_silent(connection)
+                if connection.transport and connection.protocol is not None:
+                    _probe_when_silent(connection.transport)
+                    Tap(connection.transport, connection.protocol)
             if self._trusted[connection.protocol]:
                 return connection
             connection.close()
 
 
-def _probe_when_silent(connection: Connection) -> None:
-    if connection.transport and (sock := connection.transport.get_extra_info("socket")):
+def _probe_when_silent(transport: asyncio.Transport) -> None:
+    if sock := transport.get_extra_info("socket"):
         with suppress(OSError):
             sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
             for name, value in _TCP_OPTIONS.items():

@@ -4,35 +4,33 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from traygate.conversation.effort import Effort
 from traygate.conversation.events import Event
-from traygate.conversation.failure import Failure, Fault
+from traygate.conversation.failure import Failure
 from traygate.conversation.json import OBJECT, parse
 from traygate.conversation.repair import repair
 from traygate.conversation.reply import ReplyWriter
 from traygate.conversation.request import Request, Tool
 from traygate.conversation.tools import legal_name
-from traygate.foundation.wording import tr
 from traygate.providers.catalog import Model
+from traygate.providers.following import follow
 from traygate.providers.outbound import Outbound, read_at_most
-from traygate.wires import sse
 from traygate.wires.codec import Ask, Target
-from traygate.wires.errors import MAX_ERROR_BYTES, read_error, web_page
+from traygate.wires.errors import MAX_ERROR_BYTES, read_error
 from traygate.wires.registry import WIRES
+from traygate.wires.reply_reader import MALFORMED, ReplyReader
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
 
 AFFINITY_HEADER = "X-Affinity-Key"
 _DRAIN_SECONDS = 0.25
-# What a decoder raises on JSON of a shape that no wire has.
-_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
 
 class Prepared(Struct, frozen=True, kw_only=True):
@@ -80,51 +78,44 @@ def prepare(model: Model, request: Request, ask: Ask) -> Prepared:
     )
 
 
+class Receiver(Protocol):
+    def take(self, events: list[Event]) -> bool:
+        """The events of one read, which may be none. False: no more until `catch_up` returns."""
+
+    async def catch_up(self) -> None: ...
+
+
 async def exchange(
-    outbound: Outbound, prepared: Prepared, key: str | None
-) -> AsyncGenerator[list[Event], None]:
-    """The events of each read, which may be none. Ends after `Finish`, or raises `Failure`."""
+    outbound: Outbound, prepared: Prepared, key: str | None, receiver: Receiver
+) -> None:
+    """Returns after the receiver has had `Finish`, or raises `Failure`."""
     model = prepared.model
     reply = ReplyWriter(prepared.issuer, prepared.tools, prepared.cut_at)
-    decoder = WIRES[model.protocol].decoder(reply, model.dialect, prepared.native)
+    reader = ReplyReader(WIRES[model.protocol], model.dialect, prepared.native, reply)
+
+    def take(chunk: bytes) -> bool:
+        reader.feed(chunk)
+        return not reply.finished and receiver.take(reply.take())
+
+    async def hand_over() -> None:
+        if not receiver.take(reply.take()):
+            await receiver.catch_up()
+
     async with _post(outbound, prepared, key) as response:
         await _check(response)
-        content, reader = response.content, sse.Reader()
-        chunk = b""
-        while not chunk and not content.at_eof():
-            yield []
-            chunk = (await content.readany()).lstrip()
+        await hand_over()
         try:
-            # The bytes are trusted over the content type, which relays often get wrong.
-            if chunk.startswith(b"<"):
-                raise web_page()
-            if chunk.startswith((b"{", b"[")):
-                decoder.whole(await _whole_body(response, chunk))
-                chunk = b""
-            while chunk:
-                for payload in reader.feed(chunk):
-                    if not reply.finished:
-                        decoder.feed(payload)
-                if reply.finished or content.at_eof():
-                    break
-                yield reply.take()
-                chunk = await content.readany()
-            for payload in () if reply.finished else reader.close():
-                decoder.feed(payload)
-            decoder.close()
-        except (Failure, *_MALFORMED) as error:
-            yield reply.take()  # So that the client gets the same however the bytes were split.
-            if isinstance(error, Failure):
-                raise
-            raise Failure(
-                Fault.BROKEN_REPLY,
-                tr("The reply is cut, or is not in the {wire} format.", wire=model.protocol),
-            ) from None
-        yield reply.take()
-        if not content.is_eof():
+            while await follow(response, take) and not reply.finished:
+                await receiver.catch_up()
+            reader.close()
+        except Failure:
+            await hand_over()  # So that the client gets the same however the bytes were split.
+            raise
+        await hand_over()
+        if not response.content.is_eof():
             # Only a response that was read to its end leaves its connection for the next turn.
             with contextlib.suppress(Exception):
-                await asyncio.wait_for(content.wait_eof(), _DRAIN_SECONDS)
+                await asyncio.wait_for(response.content.wait_eof(), _DRAIN_SECONDS)
 
 
 async def count_tokens(outbound: Outbound, prepared: Prepared, key: str | None) -> int | None:
@@ -136,7 +127,7 @@ async def count_tokens(outbound: Outbound, prepared: Prepared, key: str | None) 
         body = await read_at_most(response, MAX_ERROR_BYTES)
     try:
         return int(parse(body, OBJECT)[WIRES[prepared.model.protocol].count_field])
-    except _MALFORMED:
+    except MALFORMED:
         return None
 
 
@@ -153,16 +144,6 @@ def _post(
         body=prepared.body,
         headers=prepared.headers,
     )
-
-
-async def _whole_body(response: ClientResponse, start: bytes) -> bytes:
-    """A reply that is not streamed counts as one event."""
-    body = bytearray(start)
-    while piece := await response.content.readany():
-        body += piece
-        if len(body) > sse.MAX_EVENT_BYTES:
-            raise sse.too_large()
-    return bytes(body)
 
 
 async def _check(response: ClientResponse) -> None:

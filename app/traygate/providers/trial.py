@@ -4,12 +4,11 @@ import asyncio
 import re
 import time
 from collections.abc import Sequence
-from contextlib import aclosing
 
 from msgspec import Struct
 
 from traygate.conversation.effort import clamp
-from traygate.conversation.events import PartEnd
+from traygate.conversation.events import Event, PartEnd
 from traygate.conversation.failure import Failure, Fault
 from traygate.conversation.parts import Call, Text
 from traygate.conversation.request import Message, Request, Tool
@@ -131,16 +130,23 @@ async def _ping(outbound: Outbound, model: Model, key: str | None) -> bool:
     # A turn is tried again without an extra that the host refuses, so none may fail the test.
     effort = clamp("none", model.efforts or ())
     ask = Ask(effort=effort, conversation="connection-test", without=frozenset(EXTRAS))
-    called = False
+    watcher = _CallWatcher()
     try:
-        async with (
-            asyncio.timeout(SECONDS),
-            aclosing(exchange(outbound, prepare(model, _REQUEST, ask), key)) as reply,
-        ):
-            async for events in reply:
-                called |= any(type(e) is PartEnd and type(e.part) is Call for e in events)
+        async with asyncio.timeout(SECONDS):
+            await exchange(outbound, prepare(model, _REQUEST, ask), key, watcher)
     except TimeoutError:
         raise Failure(
             Fault.TIMEOUT, tr("No answer came within {seconds:g} seconds.", seconds=SECONDS)
         ) from None
-    return called
+    return watcher.called
+
+
+class _CallWatcher:
+    called = False
+
+    def take(self, events: list[Event]) -> bool:
+        self.called |= any(type(e) is PartEnd and type(e.part) is Call for e in events)
+        return True
+
+    async def catch_up(self) -> None:
+        pass
