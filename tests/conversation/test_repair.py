@@ -7,11 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.callers.dialogue import (
-    IMAGE,
-    PAPER,
     Ask,
     Media,
-    Result,
     Tool,
     Turn,
     assistant,
@@ -19,44 +16,11 @@ from tests.support.callers.dialogue import (
     user,
 )
 from tests.support.callers.wires import CALLERS
+from tests.support.histories import TARGETS, histories
 from tests.support.mocks.provider import WIRES
 from tests.support.mocks.rules import Issuer
 from tests.support.mocks.script import Call
 from tests.support.translation import Translation
-
-TARGETS = [
-    ("responses", None, "gpt-5.6-sol"),
-    ("chat", None, "house-model"),
-    ("chat", "deepseek", "deepseek-v4-pro"),
-    ("chat", "mistral", "mistral-large"),
-    ("chat", "lmstudio", "qwen3-8b"),
-    ("messages", None, "claude-opus-4-8"),
-    ("messages", None, "claude-haiku-4-5"),
-    ("gemini", None, "gemini-3.1-pro-preview"),
-    ("gemini", None, "gemini-2.5-pro"),
-]
-texts = st.sampled_from(["", " \n", "word", "two words ", '{"$ref": "#/a"}'])
-media = st.sampled_from([IMAGE, PAPER, Media("image/bmp", "AAAA"), Media("image/jpg", "/9j/")])
-calls = st.builds(
-    Call,
-    st.sampled_from(["ls", "mcp.read", "retired"]),
-    st.sampled_from([{}, {"path": "."}]),
-    st.sampled_from(["call_1", "call_2", "tools.ls:3", "x" * 90, ""]),
-)
-
-
-def turns(role, parts, most=3):
-    return st.builds(Turn, st.just(role), st.lists(parts, min_size=1, max_size=most).map(tuple))
-
-
-histories = st.lists(
-    turns("user", texts | media)
-    | turns("assistant", texts | calls)
-    | turns("tool", st.builds(Result, calls, st.lists(texts | media, max_size=2).map(tuple)))
-    | turns("system", texts, 1)
-    | turns("developer", texts, 1),
-    max_size=7,
-).flatmap(lambda entries: st.permutations([*entries, user("needle")]))
 
 
 @pytest.mark.parametrize(("provider", "preset", "model"), TARGETS)

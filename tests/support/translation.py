@@ -36,7 +36,7 @@ class Translation:
         body = Body.parse(json.dumps(CALLERS[client].write(ask, "m", True)[1] | ask.extra).encode())
         self._client.read_address(body, {"model": "m", "method": "generateContent"})
         body.native = client == provider
-        request = self._client.read_request(body, {})
+        request = self._client.read_request(body)
         request = replace(request, messages=restore(request.messages, {}, "issuer"))
         (leg,) = plan(Catalog(Settings()), Choice(model), request.effort)
         self._prepared = prepare(

@@ -47,21 +47,25 @@ def step_of(parts: Iterable[ReplyPart], issuer: str) -> Step | None:
 class Trail:
     """Names the steps of one history, and the reply that is about to join it."""
 
-    def __init__(self, messages: list[Message], salt: bytes) -> None:
+    def __init__(self, salt: bytes, lead: Iterable[str] = ()) -> None:
         self._salt = salt
-        self._since: list[str] = []
+        self.lead = list(lead)  # All that the next step's name depends on.
         self.keys: dict[int, str] = {}  # By the message's index.
-        for index, message in enumerate(messages):
+        self._count = 0
+
+    def follow(self, messages: list[Message]) -> None:
+        for index, message in enumerate(messages, self._count):
             if message.role == "assistant":
                 if key := self.key_of(message.parts):
                     self.keys[index] = key
-                    self._since = [key]
+                    self.lead = [key]
             elif message.role == "user":
                 for part in message.parts:
                     if type(part) is Text:
-                        self._since.append(part.text)
+                        self.lead.append(part.text)
                     elif type(part) is Media:
-                        self._since.append(part.likeness)
+                        self.lead.append(part.likeness)
+        self._count += len(messages)
 
     def key_of(self, parts: Sequence[Part]) -> str | None:
         text = ""
@@ -70,7 +74,7 @@ class Trail:
                 return part.id if part.id.startswith(MINTED_PREFIX) else None
             if type(part) is Text:
                 text += part.text
-        lead = "\0".join([*self._since, "".join(text.split())])
+        lead = "\0".join([*self.lead, "".join(text.split())])
         return hashlib.sha256(self._salt + lead.encode()).hexdigest()[:32]
 
 

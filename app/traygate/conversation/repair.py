@@ -1,65 +1,34 @@
-"""One pure step that makes any request legal for the provider that comes next.
+"""One pure step that makes any request legal for the provider that comes next."""
 
-The same history always gives the same result, and what a message becomes depends only on the
-messages up to its own results, so each turn extends the last one's prefix and caches hit.
-Content that cannot travel is replaced by a line that says so, and noted.
-"""
-
-import base64
-from typing import Literal
-
-from msgspec import Struct
 from msgspec.structs import replace
 
-from traygate.conversation.failure import Failure, Fault, label
-from traygate.conversation.json import STRING, dumps, quote
-from traygate.conversation.parts import Call, Media, Opaque, Part, Reasoning, Result, Text
+from traygate.conversation.failure import Failure, Fault
+from traygate.conversation.history import History
+from traygate.conversation.json import dumps
+from traygate.conversation.parts import Text
 from traygate.conversation.request import Message, Request, ToolChoice
-from traygate.conversation.tools import as_function, digest, is_plain, legal_name, wrap_input
+from traygate.conversation.rules import Rules
+from traygate.conversation.tools import as_function, legal_name
 from traygate.foundation.wording import tr
 
-_NO_RESULT = quote("The call was interrupted and gave no result.")
-_CONTINUE = Message("user", [Text("Continue.")])
-_IMAGE_OPENINGS = {  # In base64.
-    "iVBO": "image/png",
-    "/9j/": "image/jpeg",
-    "R0lG": "image/gif",
-    "UklG": "image/webp",
-}
 
-
-class Rules(Struct, frozen=True, kw_only=True):
-    """What a provider's model accepts."""
-
-    call_id_length: int = 64
-    fixed_call_ids: bool = False
-    tool_name_length: int = 64
-    custom_tools: bool = False
-    hosted_tools: bool = True
-    forced_tool_choice: bool = True
-    prefill: bool = True
-    late_system: bool = False
-    media_in_results: bool = True
-    media: frozenset[Literal["image", "document", "other"]] = frozenset({"image", "document"})
-    images: frozenset[str] = frozenset(_IMAGE_OPENINGS.values())
-    json_output: Literal["any", "schema", "object"] = "any"
-
-
-def repair(request: Request, rules: Rules) -> Request:
-    notes = dict.fromkeys(request.notes)
-    messages = _History(rules, notes).rebuild(_with_output_instruction(request, rules))
+def repair(request: Request, rules: Rules, earlier: History | None = None) -> Request:
+    """`earlier` is what comes before the request's own messages."""
+    history = (earlier or opening(request, rules)).extended(request.messages)
+    messages = history.messages()
+    notes = dict.fromkeys(request.notes) | history.notes
     request = _fit_tools(request, rules, notes)
     return replace(request, messages=messages, notes=list(notes))
 
 
-def _with_output_instruction(request: Request, rules: Rules) -> list[Message]:
-    """Ask in words for the kind of JSON that the provider cannot enforce."""
+def opening(request: Request, rules: Rules) -> History:
+    """Empty, unless it must ask in words for a kind of JSON that the provider cannot enforce."""
     output = request.output
     if output is None or rules.json_output in ("any", "schema" if output.schema else "object"):
-        return request.messages
+        return History(rules)
     shape = f" that fits this JSON Schema: {dumps(output.schema).decode()}" if output.schema else ""
     instruction = Text(f"Reply with one JSON object{shape} and nothing else.")
-    return [Message("system", [instruction]), *request.messages]
+    return History(rules).extended([Message("system", [instruction])])
 
 
 def _fit_tools(request: Request, rules: Rules, notes: dict[str, None]) -> Request:
@@ -99,167 +68,3 @@ def _fit_tools(request: Request, rules: Rules, notes: dict[str, None]) -> Reques
         notes[tr("This model cannot be forced to call a tool, so it chose.")] = None
         choice = ToolChoice("auto", choice.names)
     return replace(request, tools=list(tools.values()), hosted_tools=hosted, tool_choice=choice)
-
-
-def _wrong_role() -> Failure:
-    return Failure(
-        Fault.BAD_REQUEST, tr("The request has a tool call or a result under the wrong role.")
-    )
-
-
-class _History:
-    def __init__(self, rules: Rules, notes: dict[str, None]) -> None:
-        self._rules = rules
-        self._notes = notes
-        self._messages: list[Message] = []
-        self._call_ids: set[str] = set()
-        self._opened = False  # A user or the assistant has spoken.
-        # The latest step's results, and the places in them that still wait, by call id.
-        self._results: list[Result] = []
-        self._waiting: dict[str, list[int]] = {}
-
-    def rebuild(self, messages: list[Message]) -> list[Message]:
-        for message in messages:
-            if message.role == "assistant":
-                self._add_step(message)
-            else:
-                self._add_input(message)
-        if not self._messages:
-            raise Failure(Fault.BAD_REQUEST, tr("The request has no messages."))
-        last = self._messages[-1]
-        unanswered = last.role == "assistant" and not last.results
-        # A step that ends in a hosted tool's work is resumed, which is no prefill.
-        prefill = unanswered and not any(isinstance(part, Opaque) for part in last.parts)
-        if not self._opened or (prefill and not self._rules.prefill):
-            self._messages.append(_CONTINUE)
-        return self._messages
-
-    def _add_step(self, message: Message) -> None:
-        parts: list[Part] = []
-        calls: list[Call] = []
-        spoke = False
-        for part in message.parts:
-            if type(part) is Call:
-                calls.append(part)
-                part = self._legal_call(part)
-            elif type(part) is Text and (not part.text or part.text.isspace()):
-                continue
-            elif type(part) is Media and part.source is None:
-                part = self._stand_in(part)
-            elif type(part) is Result:
-                raise _wrong_role()
-            spoke = spoke or type(part) is not Reasoning
-            parts.append(part)
-        if not spoke:
-            return
-
-        if not self._opened:
-            self._opened = True
-            self._messages.append(_CONTINUE)
-        last = self._messages[-1]
-        if last.role == "assistant" and len(self._waiting) == len(self._results):
-            last.parts.extend(parts)  # Nothing came between, so it is one step.
-        else:
-            self._results, self._waiting = [], {}
-            self._messages.append(Message("assistant", parts, message.source, self._results))
-        for call in calls:
-            self._waiting.setdefault(call.id, []).append(len(self._results))
-            self._results.append(Result(call.id, _NO_RESULT, (), True))
-
-    def _add_input(self, message: Message) -> None:
-        parts: list[Part] = []
-        for part in message.parts:
-            if type(part) is Result:
-                self._add_result(part, parts)
-            elif type(part) is Text:
-                if part.text and not part.text.isspace():
-                    parts.append(part)
-            elif type(part) is Media:
-                parts.append(self._legal_media(part))
-            elif type(part) is Opaque:
-                parts.append(part)
-            elif type(part) is Call:
-                raise _wrong_role()
-        if message.options and self._opened and self._rules.late_system and message.source:
-            self._messages.append(Message(message.role, parts, message.source))
-            return
-        for name in message.options:
-            self._notes[tr("Left out `{name}`.", name=name)] = None
-        if not parts:
-            return
-        if message.role != "user":
-            if not all(type(part) is Text for part in parts) and message.source is None:
-                message = Message("user", parts)
-            elif self._opened and not self._rules.late_system:
-                # Moving it to the front would change the cached prefix.
-                parts = [Text("<system>"), *parts, Text("</system>")]
-                message = Message("user", parts)
-        self._opened = self._opened or message.role == "user"
-        self._messages.append(Message(message.role, parts, message.source))
-
-    def _add_result(self, result: Result, parts: list[Part]) -> None:
-        """Pair it with its call. What cannot stay in a result goes to `parts`, as user content."""
-        places = self._waiting.get(result.call_id)
-        if not places:
-            parts.append(Text(f"Result of an earlier tool call:\n{STRING.decode(result.output)}"))
-            parts += map(self._legal_media, result.media)
-            return
-        if result.media:
-            result = self._with_legal_media(result, parts)
-        self._results[places.pop(0)] = result
-        if not places:
-            del self._waiting[result.call_id]
-
-    def _with_legal_media(self, result: Result, parts: list[Part]) -> Result:
-        legal = [self._legal_media(item) for item in result.media]
-        if self._rules.media_in_results and tuple(legal) == result.media:
-            return result
-        lines = [STRING.decode(result.output), *(p.text for p in legal if type(p) is Text)]
-        media = tuple(item for item in legal if type(item) is Media)
-        if media and not self._rules.media_in_results:
-            parts += [Text("Attached to the tool result above:"), *media]
-            media = ()
-        text = "\n".join(filter(None, lines)) or "See the attachment."
-        return Result(result.call_id, quote(text), media, result.failed)
-
-    def _legal_call(self, call: Call) -> Call:
-        rules = self._rules
-        if call.free_text and not rules.custom_tools:
-            call = replace(call, arguments=wrap_input(call.arguments), free_text=False, source=None)
-        issued = call.issued_id if call.issued_id not in self._call_ids else None
-        call_id = issued or self._legal_id(call.id)
-        self._call_ids.add(call_id)
-        name = legal_name(call.name, rules.tool_name_length)
-        return Call(call_id, name, call.arguments, call.free_text, call.source, issued)
-
-    def _legal_id(self, call_id: str) -> str:
-        length, fixed = self._rules.call_id_length, self._rules.fixed_call_ids
-        if fixed:
-            legal = len(call_id) == length and call_id.isascii() and call_id.isalnum()
-        else:
-            legal = 0 < len(call_id) <= length and is_plain(call_id)
-        while not legal or call_id in self._call_ids:
-            call_id = digest(f"{call_id} {len(self._call_ids)}")[: min(length, 24)]
-            legal = True
-        return call_id
-
-    def _legal_media(self, media: Media) -> Media | Text:
-        pdf = media.mime == "application/pdf"
-        kind = "image" if media.is_image else "document" if pdf else "other"
-        if kind == "image" and media.data:
-            # Clients mislabel images, and Claude then refuses every later turn of the chat.
-            mime = _IMAGE_OPENINGS.get(media.data[:4], media.mime)
-            media = media if mime == media.mime else Media(mime, media.data)
-            if mime not in self._rules.images:
-                return self._stand_in(media)
-        if kind in self._rules.media or (kind == "other" and media.source is not None):
-            return media
-        if media.mime.startswith("text/") and media.data:
-            text = base64.b64decode(media.data + "==").decode(errors="replace")
-            return Text(f"Attached file {media.name}:\n{text}")
-        return self._stand_in(media)
-
-    def _stand_in(self, media: Media) -> Text:
-        kind = label(media.mime)
-        self._notes[tr("This model cannot read {kind}; a note took its place.", kind=kind)] = None
-        return Text(f"[An attachment of type {kind} was left out: this model cannot read it.]")

@@ -20,6 +20,9 @@ class Message(Value, frozen=True):
     # each call in `parts` and in the same order.
     results: Sequence[Result] = ()
     options: Sequence[str] = ()  # Names of settings that it carries, which only its wire knows.
+    # Of a step as it was read: its index in the client's list, if reading can begin there.
+    place: int | None = None
+    form: list[Source] = []  # Of a repaired step: as it was written. It outlives the turn.
 
 
 class Tool(Value, frozen=True):
@@ -69,7 +72,6 @@ class Request(Struct, frozen=True, kw_only=True):
     thinking_budget: int | None = None
     cache_key: str | None = None  # The client's own name for this chat's cached prefix.
     source: Source | None = None  # The top-level fields that the hub does not model.
-    headers: dict[str, str] = {}  # Those that belong to the wire, when it is the provider's too.
     # What the client's reply writer must know about this request, such as its names for tools.
     reply_hints: dict[str, Any] = {}
     notes: Sequence[str] = ()  # What was left out or changed, for the turn's log entry.

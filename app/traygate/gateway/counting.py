@@ -2,14 +2,13 @@
 
 import asyncio
 
-from msgspec.structs import replace
-
 from traygate.conversation.failure import Failure, Fault
-from traygate.conversation.recall import Trail, restore
 from traygate.conversation.request import estimate_input
+from traygate.gateway.bookmarks import Bookmarks
 from traygate.gateway.explain import explain
 from traygate.gateway.fingerprints import issuer_of
 from traygate.gateway.incoming import Incoming, client_faults
+from traygate.gateway.restoring import restored
 from traygate.gateway.services import Services
 from traygate.providers.catalog import Model
 from traygate.providers.exchange import count_tokens, prepare
@@ -20,17 +19,18 @@ _MUST_BE_TOLD = (Fault.BAD_REQUEST, Fault.PROVIDER_KEY, Fault.MISCONFIGURED)
 
 
 async def count(services: Services, incoming: Incoming, model: Model) -> int:
-    request = incoming.request_for(model.protocol)
+    reading = incoming.read_for(model.protocol, Bookmarks())  # The chat's own is for its next turn.
+    request = reading.request
     counted = None
     if model.dialect.counts_tokens:
         keys = await services.library.keys(model.host)
         key = next(iter(keys), None)
-        services.memory.edition()
-        steps = await services.memory.recall(Trail(request.messages, services.key.salt).keys)
-        messages = restore(request.messages, steps, issuer_of(model, key, services.key.salt))
+        salt = services.key.salt
+        ready = await restored(reading, model, issuer_of(model, key, salt), services.memory, salt)
+        headers = incoming.headers_for(model.protocol)
+        ask = Ask(stream=False, count_only=True, effort_asked=request.effort, headers=headers)
         with client_faults():
-            ask = Ask(stream=False, count_only=True, effort_asked=request.effort)
-            prepared = prepare(model, replace(request, messages=messages), ask)
+            prepared = prepare(model, ready.rest, ask, ready.progress.history)
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 counted = await count_tokens(services.outbound, prepared, key)

@@ -4,9 +4,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from multidict import MultiMapping
+
 from traygate.conversation.failure import Failure, Fault
-from traygate.conversation.request import Request
 from traygate.foundation.wording import tr
+from traygate.gateway.bookmarks import Bookmarks
+from traygate.gateway.reading import Reading
 from traygate.wires.body import Body
 from traygate.wires.codec import Wire
 from traygate.wires.registry import WIRES
@@ -34,7 +37,7 @@ def client_faults() -> Iterator[None]:
 
 class Incoming:
     def __init__(
-        self, wire: Wire[Any], data: bytes, url: Mapping[str, str], headers: Mapping[str, str]
+        self, wire: Wire[Any], data: bytes, url: Mapping[str, str], headers: MultiMapping[str]
     ) -> None:
         self.wire = wire
         self.data = data
@@ -46,12 +49,20 @@ class Incoming:
         fields = self._body.fields
         misplaced = wire.history_field not in fields and other.history_field in fields
         self._shape = other if misplaced else wire
-        self._requests: dict[bool, Request] = {}
+        self._readings: dict[bool, Reading] = {}
 
-    def request_for(self, protocol: str) -> Request:
-        native = protocol == self.wire.name and self._shape is self.wire
-        if native not in self._requests:
+    def read_for(self, protocol: str, bookmarks: Bookmarks) -> Reading:
+        native = self._is_native(protocol)
+        if native not in self._readings:
             with client_faults():
-                body = Body(self._body.fields, native)
-                self._requests[native] = self._shape.read_request(body, self.headers)
-        return self._requests[native]
+                self._readings[native] = Reading(self._shape, self._body.fields, native, bookmarks)
+        return self._readings[native]
+
+    def headers_for(self, protocol: str) -> dict[str, str]:
+        """Those that belong to the wire, when it is the provider's too."""
+        names = self.wire.own_headers if self._is_native(protocol) else ()
+        passed = {name: [*filter(str.isascii, self.headers.getall(name, ()))] for name in names}
+        return {name: ",".join(values) for name, values in passed.items() if values}
+
+    def _is_native(self, protocol: str) -> bool:
+        return protocol == self.wire.name and self._shape is self.wire

@@ -6,6 +6,7 @@ from traygate.activity.log import ActivityLog
 from traygate.cursor.contact import Contact
 from traygate.cursor.picker import Picker
 from traygate.gateway.attempts import Policy
+from traygate.gateway.bookmarks import Bookmarks
 from traygate.gateway.intake import Intake
 from traygate.gateway.memory import ReasoningMemory
 from traygate.gateway.watchdog import Watchdog
@@ -23,6 +24,7 @@ class Services:
     activity: ActivityLog
     picker: Picker
     contact: Contact
+    bookmarks: Bookmarks = field(default_factory=Bookmarks)
     intake: Intake = field(default_factory=Intake)
     policy: Policy = field(default_factory=Policy)
     watchdog: Watchdog = field(default_factory=Watchdog)

@@ -10,15 +10,17 @@ from msgspec.structs import replace
 from traygate.activity.record import Attempt, TurnRecord
 from traygate.conversation.failure import Failure, Fault
 from traygate.conversation.parts import Part, ReplyPart
-from traygate.conversation.recall import Step, Trail, restore, step_of
+from traygate.conversation.recall import Trail, step_of
 from traygate.foundation.wording import tr
 from traygate.gateway.delivery import Delivery
 from traygate.gateway.explain import as_failure, explain
 from traygate.gateway.fingerprints import conversation_of, issuer_of
 from traygate.gateway.incoming import Incoming, client_faults
+from traygate.gateway.reading import Reading
+from traygate.gateway.restoring import Restored, restored
 from traygate.gateway.services import Services
 from traygate.gateway.watchdog import Vigil
-from traygate.providers.catalog import Catalog
+from traygate.providers.catalog import Catalog, Model
 from traygate.providers.exchange import AFFINITY_HEADER, Prepared, exchange, prepare
 from traygate.routing.directive import directed_effort
 from traygate.routing.plan import Choice, Leg, plan
@@ -38,13 +40,12 @@ class Turn:
         self._services = services
         self._incoming = incoming
         self._record = record
-        self._request = request = incoming.request_for(choice.model.protocol)
+        self._request = request = self._read_for(choice.model).request
         self._legs = plan(catalog, choice, directed_effort(request) or request.effort)
         self.conversation = conversation_of(request, services.key.salt)
         self._delivery = Delivery(http, incoming, request, record)
         self._vigil = Vigil(self._delivery, catalog.settings.gateway)
         self._keys: Sequence[str] = ()
-        self._recalled: dict[bool, tuple[Trail, dict[int, Step]]] = {}
 
     @property
     def identity(self) -> Hashable:
@@ -95,9 +96,9 @@ class Turn:
         secret = self._keys[key] if self._keys else None
         entry = Attempt(model=model.public_id, key=key + 1 if secret else 0)
         try:
-            prepared, trail = await self._prepare(leg, secret, with_reasoning, without)
+            prepared, ready = await self._prepare(leg, secret, with_reasoning, without)
             delivery = self._delivery
-            delivery.begin_attempt(secret, partial(self._remember, trail, prepared.issuer))
+            delivery.begin_attempt(secret, partial(self._remember, ready.trail, prepared.issuer))
             await self._vigil.listen(exchange(self._services.outbound, prepared, secret, delivery))
         except Failure as failure:
             if failure.fault != Fault.STOPPED:
@@ -110,27 +111,28 @@ class Turn:
         else:
             self._services.library.report(model.host.name, None)
             entry = replace(entry, status=200)
-            if not with_reasoning:
-                self._services.memory.forget(trail.keys.values())
+            if with_reasoning:
+                self._read_for(model).keep(ready.progress, len(self._incoming.data))
+            else:
+                self._services.memory.forget(ready.trail.keys.values())
         finally:
             self._record.attempts.append(replace(entry, seconds=time.monotonic() - started))
+
+    def _read_for(self, model: Model) -> Reading:
+        return self._incoming.read_for(model.protocol, self._services.bookmarks)
 
     def _said(self) -> list[Part]:
         return [*(part for m in self._request.messages for part in m.parts), *self._delivery.parts]
 
     async def _prepare(
         self, leg: Leg, key: str | None, with_reasoning: bool, without: frozenset[str]
-    ) -> tuple[Prepared, Trail]:
+    ) -> tuple[Prepared, Restored]:
         services, model = self._services, leg.model
-        request = self._incoming.request_for(model.protocol)
-        native = request.source is not None
-        if native not in self._recalled:
-            services.memory.edition()
-            trail = Trail(request.messages, services.key.salt)
-            self._recalled[native] = trail, await services.memory.recall(trail.keys)
-        trail, steps = self._recalled[native]
+        reading = self._read_for(model)
         issuer = issuer_of(model, key, services.key.salt)
-        messages = restore(request.messages, steps, issuer if with_reasoning else None)
+        ready = await restored(
+            reading, model, issuer if with_reasoning else None, services.memory, services.key.salt
+        )
         affinity = self._incoming.headers.get(AFFINITY_HEADER, "")
         ask = Ask(
             stream=self._incoming.address.stream,
@@ -138,11 +140,12 @@ class Turn:
             effort_asked=leg.effort_asked,
             conversation=self.conversation,
             affinity=affinity if affinity.isascii() and affinity.isprintable() else None,
+            headers=self._incoming.headers_for(model.protocol),
             issuer=issuer,
             without=without,
         )
         with client_faults():
-            prepared = prepare(model, replace(request, messages=messages), ask)
+            prepared = prepare(model, ready.rest, ask, ready.progress.history)
         if via := self._incoming.headers.get("Via"):
             prepared.headers["Via"] = via  # So that a loop through other gateways is seen too.
         notes = self._record.notes = prepared.notes
@@ -151,8 +154,8 @@ class Turn:
             notes.append(tr("The provider refused its earlier reasoning, so it was left out."))
         if leg is not self._legs[0]:
             notes.append(tr("The fallback {model} was used.", model=model.public_id))
-            self._delivery.answer_as(model.public_id, request)
-        return prepared, trail
+            self._delivery.answer_as(model.public_id, reading.request)
+        return prepared, ready
 
     def _remember(self, trail: Trail, issuer: str, reply: list[ReplyPart]) -> None:
         step = step_of(reply, issuer)

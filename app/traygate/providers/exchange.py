@@ -13,18 +13,21 @@ from msgspec.structs import replace
 from traygate.conversation.effort import Effort
 from traygate.conversation.events import Event
 from traygate.conversation.failure import Failure
+from traygate.conversation.history import History
 from traygate.conversation.json import OBJECT, parse
 from traygate.conversation.repair import repair
 from traygate.conversation.reply import ReplyWriter
 from traygate.conversation.request import Request, Tool
+from traygate.conversation.rules import Rules
 from traygate.conversation.tools import legal_name
 from traygate.providers.catalog import Model
 from traygate.providers.following import follow
 from traygate.providers.outbound import Outbound, read_at_most
+from traygate.wires.body import MALFORMED
 from traygate.wires.codec import Ask, Target
 from traygate.wires.errors import MAX_ERROR_BYTES, read_error
 from traygate.wires.registry import WIRES
-from traygate.wires.reply_reader import MALFORMED, ReplyReader
+from traygate.wires.reply_reader import ReplyReader
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
@@ -46,11 +49,14 @@ class Prepared(Struct, frozen=True, kw_only=True):
     cut_at: int | None  # The output limit, on a host that does not say when it is reached.
 
 
-def prepare(model: Model, request: Request, ask: Ask) -> Prepared:
-    wire = WIRES[model.protocol]
-    rules = wire.rules(model.dialect, request)
-    if model.vision is False:
-        rules = replace(rules, media=frozenset())
+def rules_for(model: Model, request: Request) -> Rules:
+    rules = WIRES[model.protocol].rules(model.dialect, request)
+    return replace(rules, media=frozenset()) if model.vision is False else rules
+
+
+def prepare(model: Model, request: Request, ask: Ask, earlier: History | None = None) -> Prepared:
+    """`earlier` is what comes before the request's own messages."""
+    rules = earlier.rules if earlier else rules_for(model, request)
     if model.dialect.streams_only:
         ask = replace(ask, stream=True)
     target = Target(
@@ -60,7 +66,7 @@ def prepare(model: Model, request: Request, ask: Ask) -> Prepared:
         max_output=model.max_output,
         reasons=model.reasons,
     )
-    out = wire.write_request(repair(request, rules), target)
+    out = WIRES[model.protocol].write_request(repair(request, rules, earlier), target)
     out.headers["Content-Type"] = "application/json"
     if affinity := ask.affinity or (model.host.affinity and ask.conversation):
         out.headers[AFFINITY_HEADER] = affinity

@@ -13,10 +13,14 @@ from traygate.conversation.effort import Effort, parse_effort
 from traygate.conversation.failure import Failure, Fault, label
 from traygate.conversation.json import ANY, parse
 from traygate.conversation.parts import Media, Source
+from traygate.conversation.request import Message
 from traygate.foundation.wording import tr
 
 T = TypeVar("T")
+HistoryReader = Callable[["Body"], list[Message]]
 
+# What a codec raises on JSON of a shape that no wire has.
+MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 FIELDS = Decoder(dict[str, Raw])
 _FIELD_LISTS = Decoder(list[dict[str, Raw]])
 _LARGEST_KNOWN_TOOLS = 2**20
@@ -47,6 +51,8 @@ class Body:
         self.fields = dict(fields)
         self.native = native  # The provider speaks the client's wire.
         self.notes: list[str] = []
+        self.read_history: HistoryReader | None = None
+        self.first_plain_item = 0  # The history's item before it has changed the request's tools.
 
     @classmethod
     def parse(cls, data: bytes) -> "Body":
@@ -80,6 +86,11 @@ class Body:
         raw = self.fields.get(name)
         items = self.take(name, list[item])
         return zip(items, self.sources(raw), strict=False) if items else iter(())
+
+    def take_history(self, read: HistoryReader) -> list[Message]:
+        """`read` is kept, for the steps that the chat's next request adds."""
+        self.read_history = read
+        return read(self)
 
     def take_tools(self, read: Callable[["Body"], T]) -> T:
         """An agent sends the same tools each turn, so what `read` makes of them is shared."""

@@ -11,9 +11,9 @@ from traygate.conversation.events import Aside, Begin, Delta, Event, Finish, Par
 from traygate.conversation.failure import Failure, Fault
 from traygate.conversation.json import OBJECT, dumps, parse
 from traygate.conversation.parts import ReplyPart, Source
-from traygate.conversation.repair import Rules
 from traygate.conversation.reply import ReplyWriter
-from traygate.conversation.request import Request, Tool
+from traygate.conversation.request import Message, Request, Tool
+from traygate.conversation.rules import Rules
 from traygate.conversation.usage import Usage
 from traygate.foundation.wording import tr
 from traygate.wires import sse
@@ -32,6 +32,7 @@ class Ask(Struct, frozen=True, kw_only=True):
     effort_asked: Effort | None = None
     conversation: str = ""  # The same throughout one chat, and revealing nothing.
     affinity: str | None = None  # The client's own X-Affinity-Key.
+    headers: dict[str, str] = {}  # The client's, of the wire's `own_headers`.
     issuer: str = ""
     without: frozenset[str] = frozenset()  # Of `errors.EXTRAS`.
 
@@ -52,7 +53,7 @@ class Outgoing:
     def __init__(self, path: str, request: Request, target: Target[Any]) -> None:
         self.path = path
         self.body: Source = {**target.dialect.extra_body, **(request.source or {})}
-        self.headers = dict(request.headers)
+        self.headers = dict(target.ask.headers)
         self.notes = list(request.notes)
         self.effort = target.ask.effort  # The one really sent.
         # A ladder lists levels of thought. Whether it can be switched off is the dialect's to say.
@@ -232,7 +233,8 @@ class Wire(Struct, Generic[D], frozen=True, kw_only=True):
     history_field: str
     # From the body, and the path's variables together with the query.
     read_address: Callable[[Body, Mapping[str, str]], Addressed]
-    read_request: Callable[[Body, Mapping[str, str]], Request]  # From the body and headers.
+    read_request: Callable[[Body], Request]
+    own_headers: tuple[str, ...] = ()  # They go on to a provider of this wire.
     encoder: Callable[[Heading], ReplyEncoder]
     error_body: Callable[[Failure], Source]
     count_field: str = "input_tokens"
@@ -257,6 +259,13 @@ def written_once(
             tool.forms[key] = write(tool, *how)
         written.append(tool.forms[key])
     return written
+
+
+def form_of(step: Message, write: Callable[..., list[Source]], *how: Any) -> list[Source]:
+    """A step as `write(step, *how)` first made it. Later turns share it, so nothing may edit it."""
+    if not step.form:
+        step.form.extend(write(step, *how))
+    return step.form
 
 
 def with_hosted(tools: Iterable[Source], request: Request, search: Source) -> list[Source]:

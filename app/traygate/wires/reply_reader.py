@@ -9,12 +9,10 @@ from traygate.conversation.failure import Failure, Fault
 from traygate.conversation.reply import ReplyWriter
 from traygate.foundation.wording import tr
 from traygate.wires import sse
+from traygate.wires.body import MALFORMED
 from traygate.wires.codec import Wire
 from traygate.wires.dialect import Dialect
 from traygate.wires.errors import web_page
-
-# What a decoder raises on JSON of a shape that no wire has.
-MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
 
 class ReplyReader:

@@ -1,6 +1,6 @@
 """A client's Chat Completions request into the hub."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import cast
 
 from msgspec import Raw
@@ -24,7 +24,7 @@ from traygate.wires.chat.schema import (
 from traygate.wires.contents import listed, read_result
 
 
-def read_request(body: Body, _: Mapping[str, str]) -> Request:
+def read_request(body: Body) -> Request:
     if (body.take("n", int) or 1) > 1:
         raise refusal(tr("Traygate gives one reply a request, so `{name}` must be 1.", name="n"))
     if body.take("functions", object):
@@ -32,13 +32,12 @@ def read_request(body: Body, _: Mapping[str, str]) -> Request:
     toolbox = openai.Toolbox.take(body)
     if not body.native and body.take("web_search_options", object) is not None:
         toolbox.hosted.append(HostedTool("web_search_options", searches=True))
-    reader = _Messages(body, toolbox)
     reasoning = body.section("reasoning")
     efforts = body.take("reasoning_effort", str), reasoning.take("effort", str)
     body.put_back("reasoning", reasoning, {"summary"})
     caps = body.take("max_completion_tokens", int), body.take("max_tokens", int)
     return Request(
-        messages=[reader.read(*pair) for pair in body.take_list("messages", ClientMessage)],
+        messages=body.take_history(lambda body: _Messages(body, toolbox).read()),
         tools=toolbox.tools,
         hosted_tools=toolbox.hosted,
         tool_choice=openai.take_tool_choice(body),
@@ -59,7 +58,11 @@ class _Messages:
         self._body = body
         self._toolbox = toolbox
 
-    def read(self, message: ClientMessage, source: Source | None) -> Message:
+    def read(self) -> list[Message]:
+        items = self._body.take_list("messages", ClientMessage)
+        return [self._message(*item, place) for place, item in enumerate(items)]
+
+    def _message(self, message: ClientMessage, source: Source | None, place: int) -> Message:
         if message.role == "tool":
             result = read_result(message.tool_call_id or "", message.content, source, self._parts)
             return Message("user", [result])
@@ -68,10 +71,12 @@ class _Messages:
         content = message.content
         parts = [Text(STRING.decode(content))] if is_string(content) else [*self._parts(content)]
         if message.role == "assistant":
-            return self._step(message, parts, source)
+            return Message("assistant", self._step(message, parts, source), source, place=place)
         return Message(cast(Role, message.role), [*parts], source)
 
-    def _step(self, message: ClientMessage, said: Iterable[Part], source: Source | None) -> Message:
+    def _step(
+        self, message: ClientMessage, said: Iterable[Part], source: Source | None
+    ) -> list[Part]:
         parts: list[Part] = []
         if source:
             for field in REASONING_FIELDS:
@@ -86,7 +91,7 @@ class _Messages:
                 if call_source and call.extra_content:
                     parts.append(Reasoning(state={ON_CALL: call.extra_content}))
                 parts.append(self._call(call, call_source))
-        return Message("assistant", parts, source)
+        return parts
 
     def _call(self, call: ToolCall, source: Source | None) -> Call:
         if call.custom:

@@ -7,12 +7,12 @@ from msgspec import Raw
 
 from traygate.conversation.json import as_object, dumps, is_object, is_string
 from traygate.conversation.parts import Call, Media, Opaque, Part, Reasoning, Result, Source, Text
-from traygate.conversation.repair import Rules
 from traygate.conversation.request import Message, Request, Tool, split_system
+from traygate.conversation.rules import Rules
 from traygate.wires import cache_marks, openai
 from traygate.wires.chat.dialect import ChatDialect
 from traygate.wires.chat.schema import IN_CHUNKS, IN_TAGS, ON_CALL, SAMPLING
-from traygate.wires.codec import Outgoing, Target, common_rules, written_once
+from traygate.wires.codec import Outgoing, Target, common_rules, form_of, written_once
 from traygate.wires.schemas import is_strict, plain_tool_parameters, rewritten, tool_parameters
 
 _MOST_STOPS = 4
@@ -133,7 +133,7 @@ def _messages(request: Request, dialect: ChatDialect) -> list[Source]:
     previous = history[0]
     for message in history:
         if message.role == "assistant":
-            _write_step(written, message, dialect)
+            written += form_of(message, _step, dialect)
         else:
             if previous.results and not dialect.user_after_result:
                 written.append({"role": "assistant", "content": "I have read the result."})
@@ -144,23 +144,21 @@ def _messages(request: Request, dialect: ChatDialect) -> list[Source]:
         previous = message
     needs_marks = dialect.needs_cache_marks and dialect.passes_cache_marks
     if needs_marks and not cache_marks.placed_by_client(request):
-        opening = written[: len(history) - len(rest)]
-        for entry in [*opening[-1:], *cache_marks.places(written)]:
-            _mark(entry)
+        opening = range(len(history) - len(rest))
+        for place in [*opening[-1:], *cache_marks.places(written)]:
+            written[place] = _marked(written[place])
     return written
 
 
-def _mark(message: Source) -> None:
+def _marked(message: Source) -> Source:
     content = message["content"]
-    if isinstance(content, Raw) and not is_string(content):
-        return
-    if content and content != Raw(b'""'):
-        parts = content if isinstance(content, list) else [{"type": "text", "text": content}]
-        cache_marks.mark(parts)
-        message["content"] = parts
+    if not content or content == Raw(b'""') or (type(content) is Raw and not is_string(content)):
+        return message
+    parts = content if isinstance(content, list) else [{"type": "text", "text": content}]
+    return message | {"content": cache_marks.marked(parts)}
 
 
-def _write_step(written: list[Source], step: Message, dialect: ChatDialect) -> None:
+def _step(step: Message, dialect: ChatDialect) -> list[Source]:
     entry: Source = {}
     if step.source:
         # OpenAI's SDK sends back every field that it knows, as null, and strict hosts refuse them.
@@ -197,8 +195,7 @@ def _write_step(written: list[Source], step: Message, dialect: ChatDialect) -> N
         entry.setdefault("reasoning_content", _LOST_REASONING)
     if tool_calls:
         entry["tool_calls"] = tool_calls
-    written.append(entry)
-    written += map(_result, calls, step.results)
+    return [entry, *map(_result, calls, step.results)]
 
 
 def _drop_unsigned(entry: Source, formats: frozenset[str]) -> None:

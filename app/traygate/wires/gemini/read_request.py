@@ -69,16 +69,12 @@ def read_address(body: Body, url: Mapping[str, str]) -> Addressed:
     return Addressed(url["model"], stream, {"json_array": url.get("alt") != "sse"})
 
 
-def read_request(body: Body, _: Mapping[str, str]) -> Request:
+def read_request(body: Body) -> Request:
     if not body.native and body.peek("cachedContent", str):
         raise body.untranslatable("cachedContent")
-    contents = _Contents(body)
     system = body.take("systemInstruction", str | _Content) or ""
-    history = body.take("contents", list[_Content] | _Content) or []
-    messages = [
-        Message("system", [Text(system)] if isinstance(system, str) else contents.parts(system)),
-        *contents.messages(history if isinstance(history, list) else [history]),
-    ]
+    parts = [Text(system)] if isinstance(system, str) else _Contents(body).parts(system)
+    messages = [Message("system", [*parts]), *body.take_history(_read_history)]
     tools, hosted = body.take_tools(_read_tools)
     config = _section(body, "generationConfig")
     if (config.take("candidateCount", int) or 1) > 1:
@@ -102,6 +98,11 @@ def read_request(body: Body, _: Mapping[str, str]) -> Request:
         source=body.rest(),
         notes=body.notes,
     )
+
+
+def _read_history(body: Body) -> list[Message]:
+    history = body.take("contents", list[_Content] | _Content) or []
+    return [*_Contents(body).messages(history if isinstance(history, list) else [history])]
 
 
 def _section(body: Body, name: str) -> Body:
@@ -174,16 +175,19 @@ class _Contents:
 
     def messages(self, history: list[_Content]) -> Iterator[Message]:
         said: list[Part] = []
-        for content in history:
+        place = None
+        for index, content in enumerate(history):
             if content.role == "model":
+                if not said:
+                    place = None if any(self._unanswered.values()) else index
                 said += self.parts(content)
                 continue
             if said:
-                yield _step(said)
+                yield _step(said, place)
                 said = []
             yield Message("user", self.parts(content))
         if said:
-            yield _step(said)
+            yield _step(said, place)
 
     def parts(self, content: _Content) -> list[Part]:
         parts: list[Part] = []
@@ -224,7 +228,7 @@ class _Contents:
     def _call(self, call: _Function, source: Source | None) -> Call:
         if self._answered:
             self._unanswered.clear()
-            self._answered = False
+            self._answered, self._calls = False, 0  # Repair makes the ids unique.
         self._calls += 1
         call_id = call.id or f"call_{self._calls}"
         self._unanswered[call.name][call_id] = None
@@ -250,7 +254,7 @@ class _Contents:
         return Result(call_id, output, media, key == "error", source)
 
 
-def _step(parts: list[Part]) -> Message:
+def _step(parts: list[Part], place: int | None) -> Message:
     """The reply as it was made. Clients send a stream back chunk by chunk, and a signature that
     holds another wire's reasoning rides on a later part than that reasoning preceded."""
     envelopes: list[Part] = []
@@ -268,7 +272,7 @@ def _step(parts: list[Part]) -> Message:
             step.append(part)
     if chunks:
         step.append(Text("".join(chunks)))
-    return Message("assistant", envelopes + step)
+    return Message("assistant", envelopes + step, place=place)
 
 
 def _media(fields: dict[str, Raw], source: Source | None) -> Media | None:

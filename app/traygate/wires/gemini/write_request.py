@@ -6,11 +6,11 @@ from urllib.parse import quote
 from traygate.conversation.effort import BUDGETS
 from traygate.conversation.json import as_object
 from traygate.conversation.parts import Call, Media, Opaque, Part, Reasoning, Result, Source, Text
-from traygate.conversation.repair import Rules
 from traygate.conversation.reply import MINTED_PREFIX
 from traygate.conversation.request import Message, Request, Tool, split_system
+from traygate.conversation.rules import Rules
 from traygate.wires.body import FIELDS
-from traygate.wires.codec import Outgoing, Target, common_rules, written_once
+from traygate.wires.codec import Outgoing, Target, common_rules, form_of, written_once
 from traygate.wires.gemini.dialect import GeminiDialect
 from traygate.wires.gemini.schema import SAMPLING, SIGNATURE
 from traygate.wires.gemini.tool_schema import foreign_keywords, to_parameters
@@ -46,7 +46,7 @@ def write_request(request: Request, target: Target[GeminiDialect]) -> Outgoing:
     body["contents"] = contents
     for message in history:
         if message.role == "assistant":
-            _write_step(contents, message, dialect)
+            contents += form_of(message, _step, dialect)
         else:
             contents.append({"role": "user", "parts": [*map(_part, message.parts)]})
     if ask.count_only:
@@ -133,7 +133,7 @@ def _is_acceptable(tool: Tool) -> bool:
     return len(rewritten(tool, foreign_keywords)) == 2
 
 
-def _write_step(contents: list[Source], step: Message, dialect: GeminiDialect) -> None:
+def _step(step: Message, dialect: GeminiDialect) -> list[Source]:
     parts: list[Source] = []
     responses: list[Source] = []
     first_call = last_text = signature = None
@@ -154,9 +154,8 @@ def _write_step(contents: list[Source], step: Message, dialect: GeminiDialect) -
         unsigned.setdefault(SIGNATURE, signature)
     if first_call and dialect.signs_calls:
         first_call.setdefault(SIGNATURE, _UNSIGNED)
-    contents.append({"role": "model", "parts": parts})
-    if responses:
-        contents.append({"role": "user", "parts": responses})
+    asked: Source = {"role": "model", "parts": parts}
+    return [asked, {"role": "user", "parts": responses}] if responses else [asked]
 
 
 def _exchange(call: Call, result: Result) -> tuple[Source, Source]:

@@ -1,6 +1,6 @@
 """A client's Messages request into the hub."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import cast
 
 from msgspec import Raw
@@ -32,12 +32,8 @@ _CHOICES = {"auto": ToolChoice("auto"), "any": ToolChoice("required"), "none": T
 _BILLING_LINE = "x-anthropic-billing-header:"
 
 
-def read_request(body: Body, headers: Mapping[str, str]) -> Request:
-    reader = _Blocks(body)
-    messages = [
-        Message("system", reader.system()),
-        *(reader.message(*pair) for pair in body.take_list("messages", schema.ClientMessage)),
-    ]
+def read_request(body: Body) -> Request:
+    messages = [Message("system", _Blocks(body).system()), *body.take_history(_read_history)]
     tools, hosted = body.take_tools(_read_tools)
     choice = body.take("tool_choice", schema.Choice)
     config = body.section("output_config")
@@ -56,18 +52,14 @@ def read_request(body: Body, headers: Mapping[str, str]) -> Request:
         max_output=body.take("max_tokens", int),
         effort=effort,
         thinking_budget=budget,
-        headers=_wire_headers(headers) if body.native else {},
         source=body.rest(_HARMLESS),
         notes=body.notes,
     )
 
 
-def _wire_headers(headers: Mapping[str, str]) -> dict[str, str]:
-    kept: dict[str, list[str]] = {}
-    for name, value in headers.items():
-        if name.lower() in ("anthropic-beta", "anthropic-version") and value.isascii():
-            kept.setdefault(name.lower(), []).append(value)
-    return {name: ",".join(values) for name, values in kept.items()}
+def _read_history(body: Body) -> list[Message]:
+    reader, items = _Blocks(body), body.take_list("messages", schema.ClientMessage)
+    return [reader.message(*item, place) for place, item in enumerate(items)]
 
 
 def _read_effort(body: Body, config: Body) -> tuple[Effort | None, int | None]:
@@ -113,7 +105,7 @@ class _Blocks:
             if block.text and (body.native or not block.text.startswith(_BILLING_LINE))
         ]
 
-    def message(self, message: schema.ClientMessage, source: Source | None) -> Message:
+    def message(self, message: schema.ClientMessage, source: Source | None, place: int) -> Message:
         if message.role not in ("user", "assistant", "system"):
             raise refusal(tr("The role `{role}` is not known.", role=label(message.role)))
         role = cast(Role, message.role)
@@ -122,13 +114,14 @@ class _Blocks:
             if not options:
                 raise refusal(tr("A message's `content` must be a string or a list."))
             return Message(role, [], source, (), options)
-        if isinstance(message.content, str):
-            return Message(role, [Text(message.content)], source, (), options)
         parts: list[Part] = []
-        sources = self._body.sources(source["content"] if source else None)
-        for block, block_source in zip(message.content, sources, strict=False):
-            self._read(parts, block, block_source, from_model=role == "assistant")
-        return Message(role, parts, source, (), options)
+        if isinstance(message.content, str):
+            parts.append(Text(message.content))
+        else:
+            sources = self._body.sources(source["content"] if source else None)
+            for block, block_source in zip(message.content, sources, strict=False):
+                self._read(parts, block, block_source, from_model=role == "assistant")
+        return Message(role, parts, source, (), options, place if role == "assistant" else None)
 
     def _read(
         self, parts: list[Part], block: Block, source: Source | None, from_model: bool

@@ -14,6 +14,7 @@ WIRE = Wire(
     read_address=address_in_body,
     error_body=error_body,
     read_request=read_request,
+    own_headers=("anthropic-beta", "anthropic-version"),
     encoder=MessagesEncoder,
     rules=rules,
     write_request=write_request,

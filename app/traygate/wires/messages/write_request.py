@@ -4,10 +4,10 @@ from typing import Any
 
 from traygate.conversation.json import as_object
 from traygate.conversation.parts import Call, Media, Opaque, Part, Reasoning, Result, Source, Text
-from traygate.conversation.repair import Rules
 from traygate.conversation.request import Message, Request, Tool, ToolChoice, split_system
+from traygate.conversation.rules import Rules
 from traygate.wires import cache_marks, schemas
-from traygate.wires.codec import Outgoing, Target, common_rules, with_hosted, written_once
+from traygate.wires.codec import Outgoing, Target, common_rules, form_of, with_hosted, written_once
 from traygate.wires.contents import result_parts
 from traygate.wires.messages.dialect import MessagesDialect
 from traygate.wires.messages.schema import SAMPLING
@@ -59,11 +59,17 @@ def write_request(request: Request, target: Target[MessagesDialect]) -> Outgoing
         form = {"type": "json_schema", "schema": _closed(request.output.schema)}
         out.section("output_config")["format"] = form
     if dialect.cache_marks and not cache_marks.placed_by_client(request):
-        cache_marks.mark(body.get("tools", []))
-        cache_marks.mark(body.get("system", []))
-        for message in cache_marks.places([m for m in body["messages"] if m["content"]]):
-            cache_marks.mark(message["content"])
+        _mark_for_cache(body)
     return out
+
+
+def _mark_for_cache(body: Source) -> None:
+    for name in body.keys() & {"tools", "system"}:
+        body[name] = cache_marks.marked(body[name])
+    messages = body["messages"]
+    for place in cache_marks.places(messages):
+        message = messages[place]
+        messages[place] = message | {"content": cache_marks.marked(message["content"])}
 
 
 def _fit_sampling(out: Outgoing, thinking: bool, dialect: MessagesDialect) -> None:
@@ -120,21 +126,32 @@ def _choice(choice: ToolChoice, parallel: bool | None) -> Source:
 
 def _messages(history: list[Message]) -> list[Source]:
     written: list[Source] = []
+    after_step = False
     for message in history:
         if message.role == "assistant":
-            _write_step(written, message)
+            written += form_of(message, _step)
         elif written and written[-1]["role"] == message.role == "user":
+            if after_step:
+                written[-1] = written[-1] | {"content": written[-1]["content"].copy()}
             written[-1]["content"] += map(_block, message.parts)
         else:
             content = [*map(_block, message.parts)]
             written.append({**(message.source or {}), "role": message.role, "content": content})
-    last = written[-1]["content"][-1] if written[-1]["role"] == "assistant" else {}
-    if isinstance(last.get("text"), str):
-        last["text"] = last["text"].rstrip()  # A prefill may not end in white space.
+        after_step = message.role == "assistant"
+    if written[-1]["role"] == "assistant":
+        written[-1] = _as_prefill(written[-1])
     return written
 
 
-def _write_step(written: list[Source], step: Message) -> None:
+def _as_prefill(message: Source) -> Source:
+    """It may not end in white space."""
+    *blocks, last = message["content"]
+    if not isinstance(last.get("text"), str):
+        return message
+    return message | {"content": [*blocks, last | {"text": last["text"].rstrip()}]}
+
+
+def _step(step: Message) -> list[Source]:
     blocks: list[Source] = []
     calls: list[Call] = []
     first_call = 0
@@ -160,9 +177,9 @@ def _write_step(written: list[Source], step: Message) -> None:
             blocks.append(_block(part))
     while "thinking" in blocks[-1]:  # Nor may a step end in thinking.
         blocks.pop()
-    written.append({**(step.source or {}), "role": "assistant", "content": blocks})
-    if calls:
-        written.append({"role": "user", "content": [*map(_result, calls, step.results)]})
+    said = {**(step.source or {}), "role": "assistant", "content": blocks}
+    results = [*map(_result, calls, step.results)]
+    return [said, {"role": "user", "content": results}] if results else [said]
 
 
 def _result(call: Call, result: Result) -> Source:

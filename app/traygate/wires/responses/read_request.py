@@ -1,7 +1,7 @@
 """A client's Responses request into the hub. The gateway stores no responses."""
 
 import mimetypes
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import cast
 
 from msgspec import Raw
@@ -38,12 +38,13 @@ _PROVIDERS_OWN_WORK = frozenset(
 _CIPHER = "gAAAAA"  # How all that OpenAI has really encrypted opens.
 
 
-def read_request(body: Body, _: Mapping[str, str]) -> Request:
+def read_request(body: Body) -> Request:
     for name in ("previous_response_id", "conversation", "background"):
         if body.take(name, object):
             raise _stateless(name)
     toolbox = openai.Toolbox.take(body)
-    messages = _Input(body, toolbox).read()
+    messages = _read_instructions(body)
+    messages += body.take_history(lambda body: _Input(body, toolbox).read())
     reasoning, text = body.section("reasoning"), body.section("text")
     effort = body.effort(reasoning.take("effort", str) or body.take("reasoning_effort", str))
     output = openai.read_output(text, "format")
@@ -66,6 +67,11 @@ def read_request(body: Body, _: Mapping[str, str]) -> Request:
     )
 
 
+def _read_instructions(body: Body) -> list[Message]:
+    text = body.take("instructions", str)
+    return [Message("system", [Text(text)], INSTRUCTIONS if body.native else None)] if text else []
+
+
 def _stateless(name: str) -> Exception:
     return refusal(
         tr(
@@ -81,38 +87,35 @@ class _Input:
         self._body = body
         self._toolbox = toolbox
         self._messages: list[Message] = []
+        self._place = 0
 
     def read(self) -> list[Message]:
         body = self._body
-        if instructions := body.take("instructions", str):
-            mark = INSTRUCTIONS if body.native else None
-            self._messages.append(Message("system", [Text(instructions)], mark))
         if is_string(body.fields.get("input")):
-            return [*self._messages, Message("user", [Text(body.take("input", str))])]
+            return [Message("user", [Text(body.take("input", str))])]
         for item, source in body.take_list("input", Item):
             self._read_item(item, source)
+            self._place += 1
         return self._messages
 
     def _read_item(self, item: Item, source: Source | None) -> None:
         match item.type or ("message" if item.role else "item_reference"):
             case "function_call":
                 call = self._toolbox.call(item.call_id, self._name(item), item.arguments, source)
-                self._add("assistant", call)
+                self._add_to_step(call)
             case "function_call_output" | "custom_tool_call_output":
                 result = read_result(item.call_id or "", item.output, source, self._output_parts)
                 self._messages.append(Message("user", [result]))
             case "message" if item.role == "assistant":
-                self._add("assistant", Text(text_of(item.content), source, item.phase))
+                self._add_to_step(Text(text_of(item.content), source, item.phase))
             case "message":
                 self._read_message(item, source)
             case "custom_tool_call":
                 text = str(item.input or "")
-                self._add(
-                    "assistant", Call(item.call_id or "", self._name(item), text, True, source)
-                )
+                self._add_to_step(Call(item.call_id or "", self._name(item), text, True, source))
             case "reasoning":
                 for thought in self._thoughts(item, source):
-                    self._add("assistant", thought)
+                    self._add_to_step(thought)
             case "item_reference":
                 raise _stateless("item_reference")
             case kind:
@@ -121,11 +124,11 @@ class _Input:
     def _name(self, item: Item) -> str:
         return self._toolbox.flat_name(item.namespace, item.name or "")
 
-    def _add(self, role: Role, part: Part) -> None:
-        if self._messages and self._messages[-1].role == role:
+    def _add_to_step(self, part: Part) -> None:
+        if self._messages and self._messages[-1].role == "assistant":
             self._messages[-1].parts.append(part)
         else:
-            self._messages.append(Message(role, [part]))
+            self._messages.append(Message("assistant", [part], place=self._place))
 
     def _read_message(self, item: Item, source: Source | None) -> None:
         if item.role not in ("user", "system", "developer"):
@@ -174,18 +177,19 @@ class _Input:
         if source is not None:
             from_model = kind.endswith("_call") or kind in _PROVIDERS_OWN_WORK
             if from_model:
-                self._add("assistant", Opaque(source))
+                self._add_to_step(Opaque(source))
             else:
                 self._messages.append(Message("user", [Opaque(source)], LOOSE_ITEMS))
         elif kind in ("additional_tools", "tool_search_output"):
             specs = (spec for spec, _ in listed(self._body, item.tools, openai.ToolSpec))
             names = ", ".join(self._toolbox.load(specs))
+            self._body.first_plain_item = self._place + 1
             if item.execution == "client":
                 found = quote(f"Tools now available: {names or 'none'}")
                 self._messages.append(Message("user", [Result(item.call_id or "", found)]))
         elif kind == "tool_search_call" and item.execution == "client":
             call = self._toolbox.call(item.call_id, openai.TOOL_SEARCH, item.arguments, None)
-            self._add("assistant", call)
+            self._add_to_step(call)
         elif kind == "agent_message" and isinstance(item.content, list):
             self._messages.append(Message("user", [*map(self._agent_part, item.content)]))
         elif kind in _PROVIDERS_OWN_WORK:

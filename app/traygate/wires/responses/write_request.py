@@ -3,10 +3,10 @@
 from typing import Any
 
 from traygate.conversation.parts import Call, Media, Opaque, Part, Reasoning, Result, Source, Text
-from traygate.conversation.repair import Rules
 from traygate.conversation.request import Message, Request, Tool, ToolChoice
+from traygate.conversation.rules import Rules
 from traygate.wires import openai
-from traygate.wires.codec import Outgoing, Target, common_rules, with_hosted, written_once
+from traygate.wires.codec import Outgoing, Target, common_rules, form_of, with_hosted, written_once
 from traygate.wires.contents import result_parts
 from traygate.wires.responses.dialect import ResponsesDialect
 from traygate.wires.responses.schema import INSTRUCTIONS, LOOSE_ITEMS, OUR_ID_MARK, SAMPLING
@@ -93,7 +93,7 @@ def _write_input(body: Source, messages: list[Message], dialect: ResponsesDialec
     items: list[Source] = []
     for message in messages:
         if message.role == "assistant":
-            _write_step(items, message)
+            items += form_of(message, _step)
         elif message.source is LOOSE_ITEMS:
             items += map(_content, message.parts)
         elif message.source is INSTRUCTIONS:
@@ -114,7 +114,8 @@ def _write_input(body: Source, messages: list[Message], dialect: ResponsesDialec
     body["input"] = items
 
 
-def _write_step(items: list[Source], step: Message) -> None:
+def _step(step: Message) -> list[Source]:
+    items: list[Source] = []
     calls: list[Call] = []
     reasoned = False
     for part in step.parts:
@@ -145,7 +146,7 @@ def _write_step(items: list[Source], step: Message) -> None:
         if type(part) is not Reasoning:
             break
         items.pop()
-    items += map(_result, calls, step.results)
+    return [*items, *map(_result, calls, step.results)]
 
 
 def _without_stale_id(source: Source, reasoned: bool) -> Source:

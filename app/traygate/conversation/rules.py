@@ -1,0 +1,27 @@
+"""What a provider's model accepts, as far as repair must know."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+IMAGE_OPENINGS = {  # In base64.
+    "iVBO": "image/png",
+    "/9j/": "image/jpeg",
+    "R0lG": "image/gif",
+    "UklG": "image/webp",
+}
+
+
+class Rules(Struct, frozen=True, kw_only=True):
+    call_id_length: int = 64
+    fixed_call_ids: bool = False
+    tool_name_length: int = 64
+    custom_tools: bool = False
+    hosted_tools: bool = True
+    forced_tool_choice: bool = True
+    prefill: bool = True
+    late_system: bool = False
+    media_in_results: bool = True
+    media: frozenset[Literal["image", "document", "other"]] = frozenset({"image", "document"})
+    images: frozenset[str] = frozenset(IMAGE_OPENINGS.values())
+    json_output: Literal["any", "schema", "object"] = "any"
