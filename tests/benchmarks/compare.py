@@ -34,19 +34,26 @@ class Row(NamedTuple):
     target: float  # As a ratio to opencodex.
 
 
-# The rows that each kind of turn gives, by size and streaming.
+# The rows that each kind of turn gives, by size, streaming, and whether its chat is a growing one.
 TURN_ROWS = {
-    ("146KB", True): {
+    ("146KB", True, True): {
         "first_token": Row("Added to first token, 146 KB turn", "ms", 0.25),
         "whole": Row("Added to the whole 146 KB turn", "ms", 0.25),
         "cpu": Row("CPU per 146 KB turn", "ms", 0.25),
     },
-    ("1.3MB", True): {"first_token": Row("Added to first token, 1.3 MB turn", "ms", 0.25)},
-    ("146KB", False): {
+    ("1.3MB", True, True): {"first_token": Row("Added to first token, 1.3 MB turn", "ms", 0.25)},
+    ("146KB", False, True): {
         "whole": Row("Added to a 146 KB turn, not streamed", "ms", 0.25),
         "cpu": Row("CPU per 146 KB turn, not streamed", "ms", 0.25),
     },
-    ("1.3MB", False): {"whole": Row("Added to a 1.3 MB turn, not streamed", "ms", 0.25)},
+    ("1.3MB", False, True): {"whole": Row("Added to a 1.3 MB turn, not streamed", "ms", 0.25)},
+    ("146KB", True, False): {
+        "first_token": Row("Added to first token, 146 KB, unseen chat", "ms", 0.25),
+        "cpu": Row("CPU per 146 KB turn, unseen chat", "ms", 0.25),
+    },
+    ("1.3MB", True, False): {
+        "first_token": Row("Added to first token, 1.3 MB, unseen chat", "ms", 0.25)
+    },
 }
 PER_EVENT = Row(f"CPU per event, {STREAMS} streams at {RATE} events/s", "µs", 0.7)
 IDLE = Row("Memory idle, window never opened", "MB", 0.5)
@@ -69,10 +76,10 @@ def options():
     add = parser.add_argument
     add("--pairs", type=pairs_named, default=PAIRS, help="initials, client first: rg,cm or 'r*'")
     add("--sizes", nargs="*", choices=SIZES, default=list(SIZES))
-    add("--rounds", type=int, default=21, help="timed turns for each figure")
+    add("--rounds", type=int, default=44, help="timed turns for each figure")
     add("--peers", nargs="*", choices=PEERS, default=list(PEERS), help="none: Traygate alone")
     add("--streamed-only", action="store_true")
-    add("--event-seconds", type=float, default=0.8, help="0 leaves out CPU per event")
+    add("--event-seconds", type=float, default=0.5, help="0 leaves out CPU per event")
     add("--starts", type=int, default=3, help="timed starts, after one that is not")
     add("--cache", type=Path, default=platformdirs.user_cache_path("traygate-benchmark"))
     return parser.parse_args()
@@ -124,16 +131,20 @@ class Contest:
                 continue
             route.history = route.history if gateway.remembers else plain.history
             routes.append(route)
-        for (size, stream), rows in TURN_ROWS.items():
+        for (size, stream, growing), rows in TURN_ROWS.items():
             if size in self.chosen.sizes and (stream or not self.chosen.streamed_only):
                 # Large turns take longer and vary less.
-                count = self.chosen.rounds if size == "146KB" else self.chosen.rounds // 2 + 1
-                found = measure([direct, *routes], SIZES[size], count, stream=stream)
+                count = self.chosen.rounds if size == "146KB" else max(self.chosen.rounds // 4, 1)
+                found = measure(
+                    [direct, *routes], SIZES[size], count, stream=stream, growing=growing
+                )
                 for route, figures in found.items():
                     self.keep(pair, route.gateway.name, rows, figures)
-        for route in routes if self.chosen.event_seconds else ():
-            used = cpu_per_event(route, self.chosen.event_seconds)
-            self.by_pair[PER_EVENT][pair][route.gateway.name] = used
+        if seconds := self.chosen.event_seconds:
+            # In turns, since the machine's speed drifts from second to second.
+            used = [[cpu_per_event(route, seconds) for route in routes] for _ in range(3)]
+            for route, each in zip(routes, zip(*used, strict=True), strict=True):
+                self.by_pair[PER_EVENT][pair][route.gateway.name] = statistics.median(each)
 
     def keep(self, pair, name, rows, figures):
         if isinstance(figures, Exception):

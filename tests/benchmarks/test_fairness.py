@@ -8,7 +8,7 @@ from tests.benchmarks.answers import VisibleFailure, WrongReply, checked
 from tests.benchmarks.contestants import Direct
 from tests.benchmarks.provider import running_provider
 from tests.benchmarks.replies import reply
-from tests.benchmarks.routes import Route
+from tests.benchmarks.routes import BOUT, Route
 from tests.benchmarks.script import Script
 from tests.benchmarks.turns import BARE, SIZES
 from tests.support.callers.wires import CALLERS, read_events
@@ -49,3 +49,19 @@ def test_the_turns_are_the_size_that_their_names_say(direct):
     route.client.close()
     sizes = [len(route.turn(size).body(Script())) for size in SIZES.values()]
     assert sizes == pytest.approx([146_000, 1_300_000], rel=0.01)
+
+
+def test_a_chat_grows_around_its_size_and_unseen_chats_share_no_history(direct):
+    route = Route(direct, "chat", "chat")
+    route.issue_calls(15)
+    route.client.close()
+
+    def histories(growing):
+        turns = route.bout(SIZES["146KB"], BOUT, stream=True, growing=growing)[1:]
+        return [json.loads(turn.body(Script()))["messages"][1:] for turn in turns]
+
+    grown = histories(growing=True)
+    assert [len(history) // 2 for history in grown] == list(range(10, 21))
+    assert all(history[:-1] == grown[-1][: len(history) - 1] for history in grown)
+    tasks = [history[0]["content"] for history in [grown[0], *histories(growing=False)]]
+    assert len(set(tasks)) == len(tasks)

@@ -35,11 +35,14 @@ class Turn(NamedTuple):
         return b"".join((self.before, str(script).encode(), self.after))
 
 
-def turn(wire: str, model: str, size: Size, history: list[Answer], *, stream: bool) -> Turn:
-    """`history` holds earlier replies. The script ends the last message."""
+def turn(wire: str, model: str, size: Size, history: list[Answer], *, stream: bool, chat=0) -> Turn:
+    """`history` holds earlier replies. The script ends the last message.
+
+    Each `chat` has a task of its own, and the same system prompt and tools.
+    """
     hole = "<<script>>"
     results = [f"{RESULT}\n{code(3480, seed=at)}" for at in range(size.rounds)]
-    texts = [TASK, *results]
+    texts = [f"{TASK} It is ticket {chat}.", *results]
     texts[-1] += f"\n{hole}"
     rounds = list(zip(history[: size.rounds], texts[1:], strict=True))
     pictures = [_picture(at) for at in range(size.screenshots)]

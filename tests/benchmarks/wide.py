@@ -11,6 +11,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from itertools import pairwise
 
 import psutil
@@ -34,8 +35,10 @@ PAGES = ("overview", "providers", "models", "cursor", "activity", "settings")
 ABOUT_TEN = 12
 NOTICEABLE_SECONDS = 0.1
 SHORT_REPLY = Script(words=8, argument_size=40)
+GROWING = "300 → 3,000 tool rounds, growing chat"  # In the other cases each chat is new.
 # Each grows one thing tenfold. The rest of the turn is small, so that it hides no growth.
 GROWTH = {
+    GROWING: lambda times: (Size(rounds=300 * times), SHORT_REPLY),
     "300 → 3,000 tool rounds": lambda times: (Size(rounds=300 * times), SHORT_REPLY),
     "20 → 200 tools": lambda times: (BARE._replace(tools=20 * times), SHORT_REPLY),
     "5 → 50 screenshots": lambda times: (BARE._replace(screenshots=5 * times), SHORT_REPLY),
@@ -77,9 +80,10 @@ class Survey:
             direct.issue_calls(3000)
             route.issue_calls(3000)
             for title, case in GROWTH.items():
+                play = partial(measure, [direct, route], stream=True, growing=title == GROWING)
                 used = []
                 for size, script in (case(1), case(10)):
-                    found = measure([direct, route], size, 5, stream=True, script=script)[route]
+                    found = play(size, 5, script=script)[route]
                     if isinstance(found, Exception):
                         raise found
                     used.append(found)
