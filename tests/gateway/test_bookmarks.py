@@ -2,15 +2,16 @@
 
 import asyncio
 import json
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from multidict import MultiDict
-from tests.support.histories import TARGETS, calls, entries
 
 from tests.support.callers.dialogue import Ask, Tool, assistant, results, system, turn, user
 from tests.support.callers.wires import CALLERS
+from tests.support.histories import TARGETS, calls, entries
 from tests.support.mocks.script import Call
 from tests.support.translation import model_of
 from traygate.conversation.failure import Failure
@@ -21,6 +22,7 @@ from traygate.gateway.incoming import Incoming
 from traygate.gateway.restoring import restored
 from traygate.providers.exchange import prepare
 from traygate.wires import codec
+from traygate.wires.draft import Draft
 from traygate.wires.registry import WIRES
 
 TOOLS = [Tool("ls"), Tool("mcp.read")]
@@ -43,7 +45,7 @@ class Memory:
 
 
 class Desk:
-    """Translates each request twice: with the bookmarks that it keeps, and with none."""
+    """Translates each request twice: with the bookmarks that it keeps, and with nothing kept."""
 
     def __init__(self, client, provider, preset=None, model=None):
         self.client, self.model = client, model_of(provider, model, preset)
@@ -53,7 +55,8 @@ class Desk:
         """Returns how many messages were not read again."""
         body = CALLERS[self.client].write(Ask(history, tools=tools), "m", True)[1]
         data = json.dumps(body | fields, indent=indent).encode()
-        *expected, _ = await self._translate(data, bookmarks.Bookmarks())
+        with mock.patch.object(Draft, "write", lambda _, messages, write: write(messages)):
+            *expected, _ = await self._translate(data, bookmarks.Bookmarks())
         *self.made, skipped = await self._translate(data, self.bookmarks)
         assert self.made == expected
         return skipped
@@ -65,7 +68,7 @@ class Desk:
             reading = incoming.read_for(self.model.protocol, marks)
             ready = await restored(reading, self.model, self.issuer, self.memory, b"salt")
             ask = codec.Ask(effort="high")
-            prepared = prepare(self.model, ready.rest, ask, ready.progress.history)
+            prepared = prepare(self.model, ready.rest, ask, ready.progress.earlier)
         except Failure as failure:
             return failure.message, 0
         reading.keep(ready.progress, len(data))

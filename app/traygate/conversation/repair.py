@@ -12,12 +12,12 @@ from traygate.conversation.tools import as_function, legal_name
 from traygate.foundation.wording import tr
 
 
-def repair(request: Request, rules: Rules, earlier: History | None = None) -> Request:
-    """`earlier` is what comes before the request's own messages."""
-    history = (earlier or opening(request, rules)).extended(request.messages)
+def repair(request: Request, earlier: History) -> Request:
+    """`earlier` is the request's `opening`, and any messages that come before its own."""
+    history = earlier.extended(request.messages)
     messages = history.messages()
     notes = dict.fromkeys(request.notes) | history.notes
-    request = _fit_tools(request, rules, notes)
+    request = _fit_tools(request, history.rules, notes)
     return replace(request, messages=messages, notes=list(notes))
 
 

@@ -22,7 +22,6 @@ class Message(Value, frozen=True):
     options: Sequence[str] = ()  # Names of settings that it carries, which only its wire knows.
     # Of a step as it was read: its index in the client's list, if reading can begin there.
     place: int | None = None
-    form: list[Source] = []  # Of a repaired step: as it was written. It outlives the turn.
 
 
 class Tool(Value, frozen=True):

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 
 from msgspec import Raw, Struct
 
-from traygate.conversation.history import History
 from traygate.conversation.request import Request
+from traygate.providers.exchange import Earlier
 from traygate.wires.body import HistoryReader
 
 KEEP_SECONDS = 60
 MAX_CHATS = 16
-MAX_BYTES = 8 * 2**20  # Of requests. The latest chat is kept alone up to the next limit.
+MAX_BYTES = 4 * 2**20  # Of requests. The latest chat is kept alone up to the next limit.
 MAX_LATEST_BYTES = 32 * 2**20
 
 
@@ -34,7 +34,7 @@ class Progress(Struct, frozen=True):
     made_for: object
     count: int
     lead: Sequence[str]  # Of their `Trail`.
-    history: History
+    earlier: Earlier
 
 
 class Bookmark(Struct, frozen=True):

@@ -30,7 +30,7 @@ async def count(services: Services, incoming: Incoming, model: Model) -> int:
         headers = incoming.headers_for(model.protocol)
         ask = Ask(stream=False, count_only=True, effort_asked=request.effort, headers=headers)
         with client_faults():
-            prepared = prepare(model, ready.rest, ask, ready.progress.history)
+            prepared = prepare(model, ready.rest, ask, ready.progress.earlier)
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 counted = await count_tokens(services.outbound, prepared, key)

@@ -4,14 +4,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from traygate.conversation.recall import Trail, restore
-from traygate.conversation.repair import opening
 from traygate.conversation.request import Request
 from traygate.gateway.bookmarks import Progress
 from traygate.gateway.incoming import client_faults
 from traygate.gateway.memory import ReasoningMemory
 from traygate.gateway.reading import Reading
 from traygate.providers.catalog import Model
-from traygate.providers.exchange import rules_for
+from traygate.providers.exchange import Earlier
 
 
 class Restored(Struct, frozen=True):
@@ -27,7 +26,7 @@ async def restored(
     request, done = reading.request, reading.progress
     made_for = issuer, memory.edition(), model
     if done is None or done.made_for != made_for:
-        done = Progress(made_for, 0, (), opening(request, rules_for(model, request)))
+        done = Progress(made_for, 0, (), Earlier.none(model, request))
     new, cut = request.messages[done.count :], reading.settled - done.count
 
     trail = Trail(salt, done.lead)
@@ -36,5 +35,5 @@ async def restored(
     trail.follow(new[cut:])
     new = restore(new, await memory.recall(trail.keys), issuer)
     with client_faults():
-        progress = Progress(made_for, reading.settled, lead, done.history.extended(new[:cut]))
+        progress = Progress(made_for, reading.settled, lead, done.earlier.extended(new[:cut]))
     return Restored(progress, replace(request, messages=new[cut:]), trail)

@@ -145,7 +145,7 @@ class Turn:
             without=without,
         )
         with client_faults():
-            prepared = prepare(model, ready.rest, ask, ready.progress.history)
+            prepared = prepare(model, ready.rest, ask, ready.progress.earlier)
         if via := self._incoming.headers.get("Via"):
             prepared.headers["Via"] = via  # So that a loop through other gateways is seen too.
         notes = self._record.notes = prepared.notes

@@ -15,16 +15,16 @@ from traygate.conversation.events import Event
 from traygate.conversation.failure import Failure
 from traygate.conversation.history import History
 from traygate.conversation.json import OBJECT, parse
-from traygate.conversation.repair import repair
+from traygate.conversation.repair import opening, repair
 from traygate.conversation.reply import ReplyWriter
-from traygate.conversation.request import Request, Tool
-from traygate.conversation.rules import Rules
+from traygate.conversation.request import Message, Request, Tool
 from traygate.conversation.tools import legal_name
 from traygate.providers.catalog import Model
 from traygate.providers.following import follow
 from traygate.providers.outbound import Outbound, read_at_most
 from traygate.wires.body import MALFORMED
 from traygate.wires.codec import Ask, Target
+from traygate.wires.draft import Draft
 from traygate.wires.errors import MAX_ERROR_BYTES, read_error
 from traygate.wires.registry import WIRES
 from traygate.wires.reply_reader import ReplyReader
@@ -49,14 +49,26 @@ class Prepared(Struct, frozen=True, kw_only=True):
     cut_at: int | None  # The output limit, on a host that does not say when it is reached.
 
 
-def rules_for(model: Model, request: Request) -> Rules:
-    rules = WIRES[model.protocol].rules(model.dialect, request)
-    return replace(rules, media=frozenset()) if model.vision is False else rules
+class Earlier(Struct, frozen=True):
+    """What comes before a request's own messages: repaired, and as far as it can be, encoded."""
+
+    history: History
+    draft: Draft
+
+    @classmethod
+    def none(cls, model: Model, request: Request) -> Earlier:
+        rules = WIRES[model.protocol].rules(model.dialect, request)
+        if model.vision is False:
+            rules = replace(rules, media=frozenset())
+        return cls(opening(request, rules), Draft())
+
+    def extended(self, messages: list[Message]) -> Earlier:
+        return Earlier(self.history.extended(messages), self.draft)
 
 
-def prepare(model: Model, request: Request, ask: Ask, earlier: History | None = None) -> Prepared:
-    """`earlier` is what comes before the request's own messages."""
-    rules = earlier.rules if earlier else rules_for(model, request)
+def prepare(model: Model, request: Request, ask: Ask, earlier: Earlier | None = None) -> Prepared:
+    earlier = earlier or Earlier.none(model, request)
+    rules = earlier.history.rules
     if model.dialect.streams_only:
         ask = replace(ask, stream=True)
     target = Target(
@@ -65,8 +77,9 @@ def prepare(model: Model, request: Request, ask: Ask, earlier: History | None = 
         ask=ask,
         max_output=model.max_output,
         reasons=model.reasons,
+        draft=earlier.draft,
     )
-    out = WIRES[model.protocol].write_request(repair(request, rules, earlier), target)
+    out = WIRES[model.protocol].write_request(repair(request, earlier.history), target)
     out.headers["Content-Type"] = "application/json"
     if affinity := ask.affinity or (model.host.affinity and ask.conversation):
         out.headers[AFFINITY_HEADER] = affinity

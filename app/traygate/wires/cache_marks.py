@@ -1,6 +1,6 @@
 """Where Claude is told to cache, for clients that do not say."""
 
-from itertools import dropwhile, islice
+from msgspec import Raw
 
 from traygate.conversation.json import dumps, is_string
 from traygate.conversation.parts import Result, Source
@@ -32,18 +32,18 @@ def _is_marked(source: Source, holds_parts: bool) -> bool:
     return inner is not None and not is_string(inner) and b'"cache_control"' in dumps(inner)
 
 
-def marked(blocks: list[Source]) -> list[Source]:
-    if not blocks or blocks[-1].keys() & {"thinking", "data"}:  # Reasoning takes no mark.
-        return blocks
-    return [*blocks[:-1], {**blocks[-1], _FIELD: {"type": "ephemeral"}}]
+def mark(blocks: list[Source]) -> None:
+    if blocks and not blocks[-1].keys() & {"thinking", "data"}:  # Reasoning takes no mark.
+        blocks[-1] = {**blocks[-1], _FIELD: {"type": "ephemeral"}}
 
 
-def places(messages: list[Source]) -> list[int]:
-    """The last message that says something, and the one that ended the turn before.
+def places(items: list[Source | Raw]) -> list[Source]:
+    """The last message, and the one that ended the turn before.
 
     A mark finds a cached prefix only within 20 blocks, and one step can add more than that.
     """
-    backwards = (i for i in reversed(range(len(messages))) if messages[i]["content"] != [])
-    last = list(islice(backwards, 1))
-    from_step = dropwhile(lambda place: messages[place]["role"] != "assistant", backwards)
-    return [*islice(from_step, 1, 2), *last]
+    messages = [item for item in items if isinstance(item, dict) and item["content"] != []]
+    last_step = next(
+        (i for i in range(len(messages) - 2, 0, -1) if messages[i]["role"] == "assistant"), None
+    )
+    return [messages[last_step - 1], messages[-1]] if last_step else messages[-1:]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Raw, Struct, field
 
 from traygate.conversation.effort import Effort
 from traygate.conversation.events import Aside, Begin, Delta, Event, Finish, PartEnd, PartStart
@@ -12,13 +12,14 @@ from traygate.conversation.failure import Failure, Fault
 from traygate.conversation.json import OBJECT, dumps, parse
 from traygate.conversation.parts import ReplyPart, Source
 from traygate.conversation.reply import ReplyWriter
-from traygate.conversation.request import Message, Request, Tool
+from traygate.conversation.request import Request, Tool
 from traygate.conversation.rules import Rules
 from traygate.conversation.usage import Usage
 from traygate.foundation.wording import tr
 from traygate.wires import sse
 from traygate.wires.body import Body
 from traygate.wires.dialect import Dialect, WireName
+from traygate.wires.draft import Draft
 
 D = TypeVar("D", bound=Dialect)
 
@@ -45,6 +46,7 @@ class Target(Struct, Generic[D], frozen=True, kw_only=True):
     ask: Ask = Ask()
     max_output: int | None = None
     reasons: bool | None = None
+    draft: Draft = field(default_factory=Draft)
 
 
 class Outgoing:
@@ -256,16 +258,10 @@ def written_once(
     for tool in tools:
         key = write, how, tool.name, tool.free_text  # Repair may have changed the last two.
         if key not in tool.forms:
-            tool.forms[key] = write(tool, *how)
+            spec = write(tool, *how)
+            tool.forms[key] = {name: Raw(dumps(value)) for name, value in spec.items()}
         written.append(tool.forms[key])
     return written
-
-
-def form_of(step: Message, write: Callable[..., list[Source]], *how: Any) -> list[Source]:
-    """A step as `write(step, *how)` first made it. Later turns share it, so nothing may edit it."""
-    if not step.form:
-        step.form.extend(write(step, *how))
-    return step.form
 
 
 def with_hosted(tools: Iterable[Source], request: Request, search: Source) -> list[Source]:

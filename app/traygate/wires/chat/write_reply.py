@@ -4,14 +4,13 @@ from typing import Any
 
 from traygate.conversation.events import Begin, Delta, Finish
 from traygate.conversation.failure import Failure
-from traygate.conversation.json import dumps
 from traygate.conversation.parts import Call, Reasoning, ReplyPart, Source, Text
 from traygate.wires import sse
 from traygate.wires.codec import Heading, ReplyEncoder
 from traygate.wires.errors import openai_error
+from traygate.wires.template import HOLE, Template
 
 _REASONS = {"filtered": "content_filter"}
-_HOLE = "\0"  # Where a delta's text goes in a chunk that is encoded once for a whole part.
 
 
 class ChatEncoder(ReplyEncoder):
@@ -29,7 +28,7 @@ class ChatEncoder(ReplyEncoder):
         self._index = -1  # Of the latest call sent. One that was cut has an index too.
         self._usage: Source = {}
         self._shape: Source = {}  # The delta of the open part.
-        self._before = self._after = b""
+        self._template = Template()
         self._holding = False
 
     def folded(self) -> Source:
@@ -38,6 +37,8 @@ class ChatEncoder(ReplyEncoder):
         return self._head | {"object": "chat.completion", "choices": choices, "usage": self._usage}
 
     def _chunk(self, delta: Source, **choice: Any) -> bytes:
+        if not self._heading.stream:
+            return b""
         choices = [{"index": 0, "delta": delta, "finish_reason": None, **choice}]
         return sse.frame(self._head | {"choices": choices})
 
@@ -50,10 +51,10 @@ class ChatEncoder(ReplyEncoder):
                 self._holding = True  # Half of a raw input would look like a whole one.
                 return
             self._announce(part)
-            piece = {"index": self._index, "function": {"arguments": _HOLE}}
+            piece = {"index": self._index, "function": {"arguments": HOLE}}
             self._prepare({"tool_calls": [piece]})
         else:
-            self._prepare({_field(part): _HOLE})
+            self._prepare({_field(part): HOLE})
 
     def _announce(self, call: Call) -> None:
         self._index += 1
@@ -63,7 +64,7 @@ class ChatEncoder(ReplyEncoder):
 
     def _prepare(self, shape: Source) -> None:
         self._shape = shape
-        self._before, _, self._after = self._chunk(shape).rpartition(dumps(_HOLE))
+        self._template = Template.around_hole(self._chunk(shape))
 
     def _call(self, call: Call) -> Source:
         entry = {**(call.source or {}), "id": call.id}
@@ -77,7 +78,7 @@ class ChatEncoder(ReplyEncoder):
 
     def _delta(self, delta: Delta) -> None:
         if not self._holding:
-            self._frames.append(self._before + dumps(delta.text) + self._after)
+            self._frames.append(self._template.fill(delta.text))
 
     def _end(self, part: ReplyPart) -> None:
         if isinstance(part, Call):

@@ -1,6 +1,7 @@
 """The hub's request for a Chat Completions provider."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from msgspec import Raw
@@ -12,7 +13,7 @@ from traygate.conversation.rules import Rules
 from traygate.wires import cache_marks, openai
 from traygate.wires.chat.dialect import ChatDialect
 from traygate.wires.chat.schema import IN_CHUNKS, IN_TAGS, ON_CALL, SAMPLING
-from traygate.wires.codec import Outgoing, Target, common_rules, form_of, written_once
+from traygate.wires.codec import Outgoing, Target, common_rules, written_once
 from traygate.wires.schemas import is_strict, plain_tool_parameters, rewritten, tool_parameters
 
 _MOST_STOPS = 4
@@ -36,7 +37,7 @@ def write_request(request: Request, target: Target[ChatDialect]) -> Outgoing:
     out = Outgoing("/chat/completions", request, target)
     body = out.body
     body["model"] = target.model
-    body["messages"] = _messages(request, dialect)
+    body["messages"] = _history(request, target)
     body["stream"] = ask.stream
     if ask.stream and dialect.usage_option:
         out.section("stream_options")["include_usage"] = True
@@ -124,41 +125,50 @@ def _tool(tool: Tool, inline_refs: bool) -> Source:
     return {**(nested or {}), "type": kind, kind: spec}
 
 
-def _messages(request: Request, dialect: ChatDialect) -> list[Source]:
-    history = request.messages
+def _history(request: Request, target: Target[ChatDialect]) -> list[Any]:
+    dialect, history = target.dialect, request.messages
     system, rest = split_system(history)
     if len(system) > 1 and not dialect.late_system:
         history = [Message("system", [*system]), *rest]
+    write = partial(_messages, dialect)
+    needs_marks = dialect.needs_cache_marks and dialect.passes_cache_marks
+    if not needs_marks or cache_marks.placed_by_client(request):
+        return target.draft.write(history, write)
+    opening = write(history[: len(history) - len(rest)])
+    written = [*opening, *target.draft.write(rest, write)]
+    for entry in [*opening[-1:], *cache_marks.places(written)]:
+        _mark(entry)
+    return written
+
+
+def _messages(dialect: ChatDialect, history: list[Message]) -> list[Source]:
     written: list[Source] = []
-    previous = history[0]
+    after_results = False
     for message in history:
         if message.role == "assistant":
-            written += form_of(message, _step, dialect)
+            _write_step(written, message, dialect)
         else:
-            if previous.results and not dialect.user_after_result:
+            if after_results and not dialect.user_after_result:
                 written.append({"role": "assistant", "content": "I have read the result."})
             role = message.role if message.role == "user" or dialect.developer_role else "system"
             written.append(
                 {**(message.source or {}), "role": role, "content": _said(message.parts)}
             )
-        previous = message
-    needs_marks = dialect.needs_cache_marks and dialect.passes_cache_marks
-    if needs_marks and not cache_marks.placed_by_client(request):
-        opening = range(len(history) - len(rest))
-        for place in [*opening[-1:], *cache_marks.places(written)]:
-            written[place] = _marked(written[place])
+        after_results = bool(message.results)
     return written
 
 
-def _marked(message: Source) -> Source:
+def _mark(message: Source) -> None:
     content = message["content"]
-    if not content or content == Raw(b'""') or (type(content) is Raw and not is_string(content)):
-        return message
-    parts = content if isinstance(content, list) else [{"type": "text", "text": content}]
-    return message | {"content": cache_marks.marked(parts)}
+    if isinstance(content, Raw) and not is_string(content):
+        return
+    if content and content != Raw(b'""'):
+        parts = content if isinstance(content, list) else [{"type": "text", "text": content}]
+        cache_marks.mark(parts)
+        message["content"] = parts
 
 
-def _step(step: Message, dialect: ChatDialect) -> list[Source]:
+def _write_step(written: list[Source], step: Message, dialect: ChatDialect) -> None:
     entry: Source = {}
     if step.source:
         # OpenAI's SDK sends back every field that it knows, as null, and strict hosts refuse them.
@@ -195,7 +205,8 @@ def _step(step: Message, dialect: ChatDialect) -> list[Source]:
         entry.setdefault("reasoning_content", _LOST_REASONING)
     if tool_calls:
         entry["tool_calls"] = tool_calls
-    return [entry, *map(_result, calls, step.results)]
+    written.append(entry)
+    written += map(_result, calls, step.results)
 
 
 def _drop_unsigned(entry: Source, formats: frozenset[str]) -> None:

@@ -11,6 +11,7 @@ from traygate.conversation.usage import Usage
 from traygate.wires.codec import Heading, ReplyEncoder
 from traygate.wires.errors import CLIENT_STATUS
 from traygate.wires.gemini.schema import SIGNATURE
+from traygate.wires.template import HOLE, Template
 
 _REASONS = {"length": "MAX_TOKENS", "filtered": "SAFETY"}
 _STATUS_NAMES = {
@@ -25,7 +26,6 @@ _STATUS_NAMES = {
     503: "UNAVAILABLE",
     504: "DEADLINE_EXCEEDED",
 }
-_HOLE = "\0"  # Where a delta's text goes in a chunk that is encoded once for a whole part.
 
 
 def error_body(failure: Failure) -> Source:
@@ -58,7 +58,7 @@ class GeminiEncoder(ReplyEncoder):
         self._unsent: Source = {}  # Those that no chunk has carried yet.
         self._parts: list[Source] = []
         self._shape: Source | None = None  # The open part, if its deltas are sent.
-        self._before = self._after = b""
+        self._template = Template()
         self._unsigned: list[Reasoning] = []
         self._whole: Source = {}
 
@@ -90,8 +90,8 @@ class GeminiEncoder(ReplyEncoder):
             self._prepare()
 
     def _prepare(self) -> None:
-        chunk = dumps(self._chunk([{"text": _HOLE, **(self._shape or {})}]))
-        self._before, _, self._after = chunk.partition(dumps(_HOLE))
+        chunk = dumps(self._chunk([{"text": HOLE, **(self._shape or {})}]))
+        self._template = Template.around_hole(chunk)
 
     def _delta(self, delta: Delta) -> None:
         if self._shape is None:
@@ -99,7 +99,7 @@ class GeminiEncoder(ReplyEncoder):
         if self._unsent:
             self._send_parts([{"text": delta.text, **self._shape}])
         else:
-            self._send(self._before + dumps(delta.text) + self._after)
+            self._send(self._template.fill(delta.text))
 
     def _end(self, part: ReplyPart) -> None:
         if isinstance(part, Call):

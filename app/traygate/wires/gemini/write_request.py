@@ -1,6 +1,7 @@
 """The hub's request for a Gemini provider."""
 
 import mimetypes
+from functools import partial
 from urllib.parse import quote
 
 from traygate.conversation.effort import BUDGETS
@@ -10,7 +11,7 @@ from traygate.conversation.reply import MINTED_PREFIX
 from traygate.conversation.request import Message, Request, Tool, split_system
 from traygate.conversation.rules import Rules
 from traygate.wires.body import FIELDS
-from traygate.wires.codec import Outgoing, Target, common_rules, form_of, written_once
+from traygate.wires.codec import Outgoing, Target, common_rules, written_once
 from traygate.wires.gemini.dialect import GeminiDialect
 from traygate.wires.gemini.schema import SAMPLING, SIGNATURE
 from traygate.wires.gemini.tool_schema import foreign_keywords, to_parameters
@@ -42,13 +43,7 @@ def write_request(request: Request, target: Target[GeminiDialect]) -> Outgoing:
     if system:
         body["systemInstruction"] = {"parts": [*map(_part, system)]}
     _write_tools(out, request, dialect)
-    contents: list[Source] = []
-    body["contents"] = contents
-    for message in history:
-        if message.role == "assistant":
-            contents += form_of(message, _step, dialect)
-        else:
-            contents.append({"role": "user", "parts": [*map(_part, message.parts)]})
+    body["contents"] = target.draft.write(history, partial(_contents, dialect))
     if ask.count_only:
         if len(body) > 1:
             out.body = {"generateContentRequest": {"model": f"models/{target.model}", **body}}
@@ -133,7 +128,17 @@ def _is_acceptable(tool: Tool) -> bool:
     return len(rewritten(tool, foreign_keywords)) == 2
 
 
-def _step(step: Message, dialect: GeminiDialect) -> list[Source]:
+def _contents(dialect: GeminiDialect, history: list[Message]) -> list[Source]:
+    contents: list[Source] = []
+    for message in history:
+        if message.role == "assistant":
+            _write_step(contents, message, dialect)
+        else:
+            contents.append({"role": "user", "parts": [*map(_part, message.parts)]})
+    return contents
+
+
+def _write_step(contents: list[Source], step: Message, dialect: GeminiDialect) -> None:
     parts: list[Source] = []
     responses: list[Source] = []
     first_call = last_text = signature = None
@@ -154,8 +159,9 @@ def _step(step: Message, dialect: GeminiDialect) -> list[Source]:
         unsigned.setdefault(SIGNATURE, signature)
     if first_call and dialect.signs_calls:
         first_call.setdefault(SIGNATURE, _UNSIGNED)
-    asked: Source = {"role": "model", "parts": parts}
-    return [asked, {"role": "user", "parts": responses}] if responses else [asked]
+    contents.append({"role": "model", "parts": parts})
+    if responses:
+        contents.append({"role": "user", "parts": responses})
 
 
 def _exchange(call: Call, result: Result) -> tuple[Source, Source]:

@@ -7,7 +7,7 @@ from traygate.conversation.parts import Call, Media, Opaque, Part, Reasoning, Re
 from traygate.conversation.request import Message, Request, Tool, ToolChoice, split_system
 from traygate.conversation.rules import Rules
 from traygate.wires import cache_marks, schemas
-from traygate.wires.codec import Outgoing, Target, common_rules, form_of, with_hosted, written_once
+from traygate.wires.codec import Outgoing, Target, common_rules, with_hosted, written_once
 from traygate.wires.contents import result_parts
 from traygate.wires.messages.dialect import MessagesDialect
 from traygate.wires.messages.schema import SAMPLING
@@ -44,7 +44,8 @@ def write_request(request: Request, target: Target[MessagesDialect]) -> Outgoing
     if system:
         body["system"] = [*map(_block, system)]
     _write_tools(body, request)
-    body["messages"] = _messages(history)
+    body["messages"] = target.draft.write(history, _messages)
+    _trim_prefill(body["messages"][-1])
     cap = out.output_cap()
     max_tokens = cap if cap is not None else target.max_output or _DEFAULT_OUTPUT
     thinking = write_thinking(out, request, target, max_tokens)
@@ -59,17 +60,11 @@ def write_request(request: Request, target: Target[MessagesDialect]) -> Outgoing
         form = {"type": "json_schema", "schema": _closed(request.output.schema)}
         out.section("output_config")["format"] = form
     if dialect.cache_marks and not cache_marks.placed_by_client(request):
-        _mark_for_cache(body)
+        cache_marks.mark(body.get("tools", []))
+        cache_marks.mark(body.get("system", []))
+        for message in cache_marks.places(body["messages"]):
+            cache_marks.mark(message["content"])
     return out
-
-
-def _mark_for_cache(body: Source) -> None:
-    for name in body.keys() & {"tools", "system"}:
-        body[name] = cache_marks.marked(body[name])
-    messages = body["messages"]
-    for place in cache_marks.places(messages):
-        message = messages[place]
-        messages[place] = message | {"content": cache_marks.marked(message["content"])}
 
 
 def _fit_sampling(out: Outgoing, thinking: bool, dialect: MessagesDialect) -> None:
@@ -126,32 +121,25 @@ def _choice(choice: ToolChoice, parallel: bool | None) -> Source:
 
 def _messages(history: list[Message]) -> list[Source]:
     written: list[Source] = []
-    after_step = False
     for message in history:
         if message.role == "assistant":
-            written += form_of(message, _step)
+            _write_step(written, message)
         elif written and written[-1]["role"] == message.role == "user":
-            if after_step:
-                written[-1] = written[-1] | {"content": written[-1]["content"].copy()}
             written[-1]["content"] += map(_block, message.parts)
         else:
             content = [*map(_block, message.parts)]
             written.append({**(message.source or {}), "role": message.role, "content": content})
-        after_step = message.role == "assistant"
-    if written[-1]["role"] == "assistant":
-        written[-1] = _as_prefill(written[-1])
     return written
 
 
-def _as_prefill(message: Source) -> Source:
+def _trim_prefill(last: Source) -> None:
     """It may not end in white space."""
-    *blocks, last = message["content"]
-    if not isinstance(last.get("text"), str):
-        return message
-    return message | {"content": [*blocks, last | {"text": last["text"].rstrip()}]}
+    blocks = last["content"]
+    if last["role"] == "assistant" and isinstance(blocks[-1].get("text"), str):
+        blocks[-1] = blocks[-1] | {"text": blocks[-1]["text"].rstrip()}
 
 
-def _step(step: Message) -> list[Source]:
+def _write_step(written: list[Source], step: Message) -> None:
     blocks: list[Source] = []
     calls: list[Call] = []
     first_call = 0
@@ -177,9 +165,9 @@ def _step(step: Message) -> list[Source]:
             blocks.append(_block(part))
     while "thinking" in blocks[-1]:  # Nor may a step end in thinking.
         blocks.pop()
-    said = {**(step.source or {}), "role": "assistant", "content": blocks}
-    results = [*map(_result, calls, step.results)]
-    return [said, {"role": "user", "content": results}] if results else [said]
+    written.append({**(step.source or {}), "role": "assistant", "content": blocks})
+    if calls:
+        written.append({"role": "user", "content": [*map(_result, calls, step.results)]})
 
 
 def _result(call: Call, result: Result) -> Source:

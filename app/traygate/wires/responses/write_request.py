@@ -1,12 +1,13 @@
 """The hub's request for a Responses provider."""
 
+from functools import partial
 from typing import Any
 
 from traygate.conversation.parts import Call, Media, Opaque, Part, Reasoning, Result, Source, Text
 from traygate.conversation.request import Message, Request, Tool, ToolChoice
 from traygate.conversation.rules import Rules
 from traygate.wires import openai
-from traygate.wires.codec import Outgoing, Target, common_rules, form_of, with_hosted, written_once
+from traygate.wires.codec import Outgoing, Target, common_rules, with_hosted, written_once
 from traygate.wires.contents import result_parts
 from traygate.wires.responses.dialect import ResponsesDialect
 from traygate.wires.responses.schema import INSTRUCTIONS, LOOSE_ITEMS, OUR_ID_MARK, SAMPLING
@@ -25,7 +26,11 @@ def write_request(request: Request, target: Target[ResponsesDialect]) -> Outgoin
     out = Outgoing("/responses/input_tokens" if ask.count_only else "/responses", request, target)
     body = out.body
     body["model"] = target.model
-    _write_input(body, request.messages, dialect)
+    history = request.messages
+    if history[0].source is INSTRUCTIONS:
+        body["instructions"] = "".join(p.text for p in history[0].parts if isinstance(p, Text))
+        history = history[1:]
+    body["input"] = target.draft.write(history, partial(_items, dialect))
     _write_tools(body, request)
     if ask.count_only:
         return out
@@ -89,15 +94,13 @@ def _choice(choice: ToolChoice, request: Request) -> Any:
     return {"type": "allowed_tools", "mode": choice.mode, "tools": named} if named else choice.mode
 
 
-def _write_input(body: Source, messages: list[Message], dialect: ResponsesDialect) -> None:
+def _items(dialect: ResponsesDialect, messages: list[Message]) -> list[Source]:
     items: list[Source] = []
     for message in messages:
         if message.role == "assistant":
-            items += form_of(message, _step)
+            _write_step(items, message)
         elif message.source is LOOSE_ITEMS:
             items += map(_content, message.parts)
-        elif message.source is INSTRUCTIONS:
-            body["instructions"] = "".join(p.text for p in message.parts if isinstance(p, Text))
         else:
             role = message.role
             first = message.parts[0]
@@ -111,11 +114,10 @@ def _write_input(body: Source, messages: list[Message], dialect: ResponsesDialec
                     else [*map(_content, message.parts)],
                 }
             )
-    body["input"] = items
+    return items
 
 
-def _step(step: Message) -> list[Source]:
-    items: list[Source] = []
+def _write_step(items: list[Source], step: Message) -> None:
     calls: list[Call] = []
     reasoned = False
     for part in step.parts:
@@ -146,7 +148,7 @@ def _step(step: Message) -> list[Source]:
         if type(part) is not Reasoning:
             break
         items.pop()
-    return [*items, *map(_result, calls, step.results)]
+    items += map(_result, calls, step.results)
 
 
 def _without_stale_id(source: Source, reasoned: bool) -> Source:

@@ -1,0 +1,42 @@
+"""A chat's history as a provider gets it, kept encoded from one turn to the next."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+from msgspec import Raw
+
+from traygate.conversation.json import dumps
+from traygate.conversation.parts import Source
+from traygate.conversation.request import Message
+
+
+class Draft:
+    """For one dialect. What a step is written as may not depend on messages before it."""
+
+    def __init__(self) -> None:
+        self._messages: list[Message] = []
+        self._runs: list[Raw] = []  # Each is some items of a JSON list, with commas between.
+
+    def write(
+        self, messages: list[Message], write: Callable[[list[Message]], list[Source]]
+    ) -> list[Any]:
+        """The items to send. Those of the last two steps are still objects, to take marks."""
+        done, end = len(self._messages), _last_but_one_step(messages)
+        if done > end or messages[:done] != self._messages or not _begins_step(messages, done):
+            done, self._runs = 0, []
+        if done < end:
+            self._runs.append(Raw(memoryview(dumps(write(messages[done:end])))[1:-1]))
+        self._messages = messages[:end]
+        return [*self._runs, *write(messages[end:])]
+
+
+def _begins_step(messages: list[Message], index: int) -> bool:
+    return index < len(messages) and messages[index].role == "assistant"
+
+
+def _last_but_one_step(messages: list[Message]) -> int:
+    """A prefill does not count as a step."""
+    count = len(messages) - (not messages or not messages[-1].results)
+    steps = (index for index in reversed(range(count)) if messages[index].role == "assistant")
+    return next(islice(steps, 1, None), 0)
