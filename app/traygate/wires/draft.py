@@ -10,6 +10,8 @@ from traygate.conversation.json import dumps
 from traygate.conversation.parts import Source
 from traygate.conversation.request import Message
 
+_RUN_MESSAGES = 16  # Few enough that their objects are freed while the processor has them cached.
+
 
 class Draft:
     """For one dialect. What a step is written as may not depend on messages before it."""
@@ -25,8 +27,12 @@ class Draft:
         done, end = len(self._messages), _last_but_one_step(messages)
         if done > end or messages[:done] != self._messages or not _begins_step(messages, done):
             done, self._runs = 0, []
-        if done < end:
-            self._runs.append(Raw(memoryview(dumps(write(messages[done:end])))[1:-1]))
+        while done < end:
+            stop = min(done + _RUN_MESSAGES, end)
+            while not _begins_step(messages, stop):
+                stop += 1
+            self._runs.append(Raw(memoryview(dumps(write(messages[done:stop])))[1:-1]))
+            done = stop
         self._messages = messages[:end]
         return [*self._runs, *write(messages[end:])]
 
