@@ -64,14 +64,15 @@ class Desk:
     async def _translate(self, data, marks):
         url = {"model": "m", "method": "generateContent"}
         try:
-            incoming = Incoming(WIRES[self.client], data, url, MultiDict())
-            reading = incoming.read_for(self.model.protocol, marks)
+            incoming = Incoming(WIRES[self.client], data, url, MultiDict(), marks)
+            reading = incoming.read_for(self.model.protocol)
             ready = await restored(reading, self.model, self.issuer, self.memory, b"salt")
             ask = codec.Ask(effort="high")
             prepared = prepare(self.model, ready.rest, ask, ready.progress.earlier)
         except Failure as failure:
             return failure.message, 0
-        reading.keep(ready.progress, len(data))
+        if mark := reading.bookmark(ready.progress):
+            marks.keep(mark)
         skipped = reading.progress.count if reading.progress else 0
         return prepared.body, prepared.notes, ready.trail.key_of([Text("Done.")]), skipped
 

@@ -1,18 +1,20 @@
 """How far recent chats have been translated.
 
-An agent sends its whole history on every turn. If a request has the same bytes as the last one up
-to a bookmark, only the steps after it are translated. The result is the same either way.
+An agent sends its whole history on every turn. If a request has the same bytes as the last one but
+for the steps after a bookmark, only those are translated. The result is the same either way.
 """
 
 import asyncio
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Raw, Struct
 
 from traygate.conversation.request import Request
 from traygate.providers.exchange import Earlier
 from traygate.wires.body import HistoryReader
+from traygate.wires.codec import Addressed, Wire
 
 KEEP_SECONDS = 60
 MAX_CHATS = 16
@@ -21,10 +23,11 @@ MAX_LATEST_BYTES = 32 * 2**20
 
 
 class Setting(Struct, frozen=True):
-    """All that a request says besides its history."""
+    """Where a request was posted, and its fields, which are not yet read."""
 
-    wire: str
-    native: bool
+    posted_to: object
+    address: Addressed
+    shape: Wire[Any]  # The wire that its body is in.
     fields: dict[str, Raw]
 
 
@@ -38,12 +41,13 @@ class Progress(Struct, frozen=True):
 
 
 class Bookmark(Struct, frozen=True):
+    before: memoryview  # The request's bytes up to the start of a step,
+    after: bytes  # and from the end of its history.
     setting: Setting
-    text: Raw  # The history's JSON, up to the start of a step.
-    request: Request  # With the messages of that text.
+    native: bool
+    request: Request  # With the messages before that step.
     read_history: HistoryReader
     progress: Progress
-    size: int
 
 
 class Bookmarks:
@@ -51,24 +55,25 @@ class Bookmarks:
         self._kept: list[tuple[float, Bookmark]] = []  # Oldest first, with when each is dropped.
         self._timer: asyncio.TimerHandle | None = None
 
-    def take(self, setting: Setting, history: memoryview) -> Bookmark | None:
+    def take(self, posted_to: object, data: bytes) -> Bookmark | None:
         """It is the caller's alone from now on, since reading on may change its tools."""
         for index in reversed(range(len(self._kept))):
             _, mark = self._kept[index]
-            if Raw(history[: len(mark.text)]) == mark.text and setting == mark.setting:
+            fits = data.startswith(mark.before) and data.endswith(mark.after, len(mark.before))
+            if fits and mark.setting.posted_to == posted_to:
                 del self._kept[index]
                 return mark
         return None
 
     def keep(self, mark: Bookmark) -> None:
-        if mark.size > MAX_LATEST_BYTES:
+        if len(mark.before) > MAX_LATEST_BYTES:
             return
         kept = self._kept
-        while kept and (
-            len(kept) >= MAX_CHATS or sum(other.size for _, other in kept) + mark.size > MAX_BYTES
+        kept.append((time.monotonic() + KEEP_SECONDS, mark))
+        while len(kept) > 1 and (
+            len(kept) > MAX_CHATS or sum(len(each.before) for _, each in kept) > MAX_BYTES
         ):
             del kept[0]
-        kept.append((time.monotonic() + KEEP_SECONDS, mark))
         if self._timer is None:
             self._drop_old()
 

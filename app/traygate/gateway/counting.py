@@ -4,7 +4,6 @@ import asyncio
 
 from traygate.conversation.failure import Failure, Fault
 from traygate.conversation.request import estimate_input
-from traygate.gateway.bookmarks import Bookmarks
 from traygate.gateway.explain import explain
 from traygate.gateway.fingerprints import issuer_of
 from traygate.gateway.incoming import Incoming, client_faults
@@ -19,7 +18,7 @@ _MUST_BE_TOLD = (Fault.BAD_REQUEST, Fault.PROVIDER_KEY, Fault.MISCONFIGURED)
 
 
 async def count(services: Services, incoming: Incoming, model: Model) -> int:
-    reading = incoming.read_for(model.protocol, Bookmarks())  # The chat's own is for its next turn.
+    reading = incoming.read_for(model.protocol)
     request = reading.request
     counted = None
     if model.dialect.counts_tokens:

@@ -8,7 +8,7 @@ from multidict import MultiMapping
 
 from traygate.conversation.failure import Failure, Fault
 from traygate.foundation.wording import tr
-from traygate.gateway.bookmarks import Bookmarks
+from traygate.gateway.bookmarks import Bookmarks, Setting
 from traygate.gateway.reading import Reading
 from traygate.wires.body import Body
 from traygate.wires.codec import Wire
@@ -37,25 +37,31 @@ def client_faults() -> Iterator[None]:
 
 class Incoming:
     def __init__(
-        self, wire: Wire[Any], data: bytes, url: Mapping[str, str], headers: MultiMapping[str]
+        self,
+        wire: Wire[Any],
+        data: bytes,
+        url: Mapping[str, str],
+        headers: MultiMapping[str],
+        bookmarks: Bookmarks,
     ) -> None:
         self.wire = wire
         self.data = data
         self.headers = headers
-        with client_faults():
-            self._body = Body.parse(data)
-            self.address = wire.read_address(self._body, url)
-        other = WIRES[_MISTAKEN_FOR.get(wire.name, wire.name)]
-        fields = self._body.fields
-        misplaced = wire.history_field not in fields and other.history_field in fields
-        self._shape = other if misplaced else wire
+        self._url = url
         self._readings: dict[bool, Reading] = {}
+        self._parsed: Setting | None = None
+        mark = bookmarks.take((wire.name, url), data)
+        if mark and (reading := Reading.on_from(mark, data)):
+            self._readings[mark.native], setting = reading, mark.setting
+        else:
+            setting = self._parse()
+        self.address, self._shape = setting.address, setting.shape
 
-    def read_for(self, protocol: str, bookmarks: Bookmarks) -> Reading:
+    def read_for(self, protocol: str) -> Reading:
         native = self._is_native(protocol)
         if native not in self._readings:
             with client_faults():
-                self._readings[native] = Reading(self._shape, self._body.fields, native, bookmarks)
+                self._readings[native] = Reading.whole(self.data, self._parse(), native)
         return self._readings[native]
 
     def headers_for(self, protocol: str) -> dict[str, str]:
@@ -63,6 +69,18 @@ class Incoming:
         names = self.wire.own_headers if self._is_native(protocol) else ()
         passed = {name: [*filter(str.isascii, self.headers.getall(name, ()))] for name in names}
         return {name: ",".join(values) for name, values in passed.items() if values}
+
+    def _parse(self) -> Setting:
+        if self._parsed is None:
+            wire = self.wire
+            with client_faults():
+                body = Body.parse(self.data)
+                address = wire.read_address(body, self._url)
+            other, fields = WIRES[_MISTAKEN_FOR.get(wire.name, wire.name)], body.fields
+            misplaced = wire.history_field not in fields and other.history_field in fields
+            shape = other if misplaced else wire
+            self._parsed = Setting((wire.name, self._url), address, shape, fields)
+        return self._parsed
 
     def _is_native(self, protocol: str) -> bool:
         return protocol == self.wire.name and self._shape is self.wire

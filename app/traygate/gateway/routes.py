@@ -100,7 +100,8 @@ class Routes:
             check_caller(request.headers, catalog.settings, services.outbound.instance)
             record.admission = admit(request.headers, catalog.settings, services.key)
             with services.intake.seat(request):
-                incoming = Incoming(wire, await services.intake.read(request), url, request.headers)
+                data = await services.intake.read(request)
+                incoming = Incoming(wire, data, url, request.headers, services.bookmarks)
                 record.model_asked = incoming.address.model[:200]
                 catalog, choice = await self._choose(catalog, incoming.address.model)
                 if counts:

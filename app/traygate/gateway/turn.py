@@ -16,11 +16,10 @@ from traygate.gateway.delivery import Delivery
 from traygate.gateway.explain import as_failure, explain
 from traygate.gateway.fingerprints import conversation_of, issuer_of
 from traygate.gateway.incoming import Incoming, client_faults
-from traygate.gateway.reading import Reading
 from traygate.gateway.restoring import Restored, restored
 from traygate.gateway.services import Services
 from traygate.gateway.watchdog import Vigil
-from traygate.providers.catalog import Catalog, Model
+from traygate.providers.catalog import Catalog
 from traygate.providers.exchange import AFFINITY_HEADER, Prepared, exchange, prepare
 from traygate.routing.directive import directed_effort
 from traygate.routing.plan import Choice, Leg, plan
@@ -40,7 +39,7 @@ class Turn:
         self._services = services
         self._incoming = incoming
         self._record = record
-        self._request = request = self._read_for(choice.model).request
+        self._request = request = incoming.read_for(choice.model.protocol).request
         self._legs = plan(catalog, choice, directed_effort(request) or request.effort)
         self.conversation = conversation_of(request, services.key.salt)
         self._delivery = Delivery(http, incoming, request, record)
@@ -111,15 +110,12 @@ class Turn:
         else:
             self._services.library.report(model.host.name, None)
             entry = replace(entry, status=200)
-            if with_reasoning:
-                self._read_for(model).keep(ready.progress, len(self._incoming.data))
-            else:
+            if not with_reasoning:
                 self._services.memory.forget(ready.trail.keys.values())
+            elif mark := self._incoming.read_for(model.protocol).bookmark(ready.progress):
+                self._services.bookmarks.keep(mark)
         finally:
             self._record.attempts.append(replace(entry, seconds=time.monotonic() - started))
-
-    def _read_for(self, model: Model) -> Reading:
-        return self._incoming.read_for(model.protocol, self._services.bookmarks)
 
     def _said(self) -> list[Part]:
         return [*(part for m in self._request.messages for part in m.parts), *self._delivery.parts]
@@ -128,7 +124,7 @@ class Turn:
         self, leg: Leg, key: str | None, with_reasoning: bool, without: frozenset[str]
     ) -> tuple[Prepared, Restored]:
         services, model = self._services, leg.model
-        reading = self._read_for(model)
+        reading = self._incoming.read_for(model.protocol)
         issuer = issuer_of(model, key, services.key.salt)
         ready = await restored(
             reading, model, issuer if with_reasoning else None, services.memory, services.key.salt

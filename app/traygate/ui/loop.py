@@ -2,7 +2,7 @@
 
 qasync gives every callback a Qt timer and a pass through Qt's loop of its own, which costs more
 than translating a streamed event. Here callbacks share a queue, and all that follows from a read
-runs in the pass that noticed it. Qt gets its turn after a millisecond at the latest.
+runs in the pass that noticed it. Qt gets its turn after a few milliseconds at the latest.
 """
 
 import sys
@@ -18,7 +18,7 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, QSocketNotifier, QTimer, Signal
 from qasync import QEventLoop  # type: ignore[import-untyped]
 
-_SLICE_SECONDS = 0.001
+_SLICE_SECONDS = 0.003  # Enough to send a usual request on, and well within a frame.
 
 
 class _Doorbell(QObject):
