@@ -20,7 +20,7 @@ from traygate.conversation.recall import Step, Thought
 from traygate.gateway import bookmarks
 from traygate.gateway.incoming import Incoming
 from traygate.gateway.restoring import restored
-from traygate.providers.exchange import prepare
+from traygate.providers.preparing import prepare
 from traygate.wires import codec
 from traygate.wires.draft import Draft
 from traygate.wires.registry import WIRES
@@ -68,7 +68,7 @@ class Desk:
             reading = incoming.read_for(self.model.protocol)
             ready = await restored(reading, self.model, self.issuer, self.memory, b"salt")
             ask = codec.Ask(effort="high")
-            prepared = prepare(self.model, ready.rest, ask, ready.progress.earlier)
+            prepared = prepare(self.model, ready.rest, ask, ready.progress.ground)
         except Failure as failure:
             return failure.message, 0
         if mark := reading.bookmark(ready.progress):

@@ -12,7 +12,7 @@ from traygate.conversation.json import dumps
 from traygate.conversation.recall import restore
 from traygate.conversation.reply import ReplyWriter
 from traygate.providers.catalog import Catalog
-from traygate.providers.exchange import prepare
+from traygate.providers.preparing import prepare
 from traygate.routing.plan import Choice, plan
 from traygate.settings.schema import ProviderSettings, Settings
 from traygate.wires import codec, sse

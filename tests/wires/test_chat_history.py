@@ -9,7 +9,7 @@ from tests.support.mocks.script import Call
 from tests.support.translation import Translation, model_of
 from traygate.conversation.parts import Reasoning, Text
 from traygate.conversation.request import Message, Request
-from traygate.providers.exchange import prepare
+from traygate.providers.preparing import prepare
 from traygate.wires import codec
 
 CALLS = [Call("ls", {}, "call_1"), Call("ls", {}, "call_2")]

@@ -1,4 +1,4 @@
-"""One pure step that makes any request legal for the provider that comes next."""
+"""What makes a request legal for the provider that comes next, besides its `History`."""
 
 from msgspec.structs import replace
 
@@ -12,15 +12,6 @@ from traygate.conversation.tools import as_function, legal_name
 from traygate.foundation.wording import tr
 
 
-def repair(request: Request, earlier: History) -> Request:
-    """`earlier` is the request's `opening`, and any messages that come before its own."""
-    history = earlier.extended(request.messages)
-    messages = history.messages()
-    notes = dict.fromkeys(request.notes) | history.notes
-    request = _fit_tools(request, history.rules, notes)
-    return replace(request, messages=messages, notes=list(notes))
-
-
 def opening(request: Request, rules: Rules) -> History:
     """Empty, unless it must ask in words for a kind of JSON that the provider cannot enforce."""
     output = request.output
@@ -31,7 +22,9 @@ def opening(request: Request, rules: Rules) -> History:
     return History(rules).extended([Message("system", [instruction])])
 
 
-def _fit_tools(request: Request, rules: Rules, notes: dict[str, None]) -> Request:
+def fit_tools(request: Request, rules: Rules) -> Request:
+    """Its notes are those about the tools alone."""
+    notes: dict[str, None] = {}
     tools = {}
     for tool in request.tools:
         name = legal_name(tool.name, rules.tool_name_length)
@@ -67,4 +60,5 @@ def _fit_tools(request: Request, rules: Rules, notes: dict[str, None]) -> Reques
     if choice and choice.mode == "required" and not rules.forced_tool_choice:
         notes[tr("This model cannot be forced to call a tool, so it chose.")] = None
         choice = ToolChoice("auto", choice.names)
-    return replace(request, tools=list(tools.values()), hosted_tools=hosted, tool_choice=choice)
+    fitted = list(tools.values())
+    return replace(request, tools=fitted, hosted_tools=hosted, tool_choice=choice, notes=[*notes])

@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from traygate.conversation.request import Request
-from traygate.providers.exchange import Earlier
+from traygate.providers.preparing import Groundwork
 from traygate.wires.body import HistoryReader
 from traygate.wires.codec import Addressed, Wire
 
@@ -37,7 +37,7 @@ class Progress(Struct, frozen=True):
     made_for: object
     count: int
     lead: Sequence[str]  # Of their `Trail`.
-    earlier: Earlier
+    ground: Groundwork
 
 
 class Bookmark(Struct, frozen=True):

@@ -10,7 +10,8 @@ from traygate.gateway.incoming import Incoming, client_faults
 from traygate.gateway.restoring import restored
 from traygate.gateway.services import Services
 from traygate.providers.catalog import Model
-from traygate.providers.exchange import count_tokens, prepare
+from traygate.providers.exchange import count_tokens
+from traygate.providers.preparing import prepare
 from traygate.wires.codec import Ask
 
 _PATIENCE_SECONDS = 20
@@ -29,7 +30,7 @@ async def count(services: Services, incoming: Incoming, model: Model) -> int:
         headers = incoming.headers_for(model.protocol)
         ask = Ask(stream=False, count_only=True, effort_asked=request.effort, headers=headers)
         with client_faults():
-            prepared = prepare(model, ready.rest, ask, ready.progress.earlier)
+            prepared = prepare(model, ready.rest, ask, ready.progress.ground)
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 counted = await count_tokens(services.outbound, prepared, key)

@@ -35,6 +35,7 @@ class Outlet:
 
     def __init__(self, request: web.BaseRequest, content_type: str) -> None:
         self._request = request
+        self._protocol = request.protocol
         self._content_type = content_type
         self._waiting = b""
         self._chunks: asyncio.Transport | None = None  # Set while a chunk may go straight out.
@@ -45,7 +46,7 @@ class Outlet:
 
     def put(self, data: bytes) -> bool:
         """False: `flush` must follow, which holds back the provider for a slow reader."""
-        if self._chunks is None or self._request.protocol.writing_paused:
+        if self._chunks is None or self._protocol.writing_paused:
             self._chunks = None
             self._waiting += data
             return False

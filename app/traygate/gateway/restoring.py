@@ -10,7 +10,7 @@ from traygate.gateway.incoming import client_faults
 from traygate.gateway.memory import ReasoningMemory
 from traygate.gateway.reading import Reading
 from traygate.providers.catalog import Model
-from traygate.providers.exchange import Earlier
+from traygate.providers.preparing import Groundwork
 
 
 class Restored(Struct, frozen=True):
@@ -26,7 +26,8 @@ async def restored(
     request, done = reading.request, reading.progress
     made_for = issuer, memory.edition(), model
     if done is None or done.made_for != made_for:
-        done = Progress(made_for, 0, (), Earlier.none(model, request))
+        with client_faults():
+            done = Progress(made_for, 0, (), Groundwork.of(model, request))
     new, cut = request.messages[done.count :], reading.settled - done.count
 
     trail = Trail(salt, done.lead)
@@ -35,5 +36,5 @@ async def restored(
     trail.follow(new[cut:])
     new = restore(new, await memory.recall(trail.keys), issuer)
     with client_faults():
-        progress = Progress(made_for, reading.settled, lead, done.earlier.extended(new[:cut]))
+        progress = Progress(made_for, reading.settled, lead, done.ground.extended(new[:cut]))
     return Restored(progress, replace(request, messages=new[cut:]), trail)

@@ -20,7 +20,8 @@ from traygate.gateway.restoring import Restored, restored
 from traygate.gateway.services import Services
 from traygate.gateway.watchdog import Vigil
 from traygate.providers.catalog import Catalog
-from traygate.providers.exchange import AFFINITY_HEADER, Prepared, exchange, prepare
+from traygate.providers.exchange import exchange
+from traygate.providers.preparing import AFFINITY_HEADER, Prepared, prepare
 from traygate.routing.directive import directed_effort
 from traygate.routing.plan import Choice, Leg, plan
 from traygate.wires.codec import Ask
@@ -141,7 +142,7 @@ class Turn:
             without=without,
         )
         with client_faults():
-            prepared = prepare(model, ready.rest, ask, ready.progress.earlier)
+            prepared = prepare(model, ready.rest, ask, ready.progress.ground)
         if via := self._incoming.headers.get("Via"):
             prepared.headers["Via"] = via  # So that a loop through other gateways is seen too.
         notes = self._record.notes = prepared.notes

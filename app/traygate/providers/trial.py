@@ -15,9 +15,10 @@ from traygate.conversation.request import Message, Request, Tool
 from traygate.foundation.wording import Problem, tr
 from traygate.providers.catalog import Listed, Model, models_of
 from traygate.providers.discovery import discover
-from traygate.providers.exchange import exchange, prepare
+from traygate.providers.exchange import exchange
 from traygate.providers.host import Host
 from traygate.providers.outbound import Outbound
+from traygate.providers.preparing import prepare
 from traygate.providers.scrubbing import scrub
 from traygate.wires.codec import Ask
 from traygate.wires.errors import EXTRAS

@@ -74,7 +74,8 @@ class EventLoop(QEventLoop):  # type: ignore[misc]
             if not queued:  # Qt repeats itself on every pass until the socket has been read.
                 queued = True
                 self._queue.append(handle)
-            self._attend()
+            if not self._attended:
+                self._run_queue()
 
         self._remove_reader(source)
         handle = Handle(read, (), self)
