@@ -16,6 +16,7 @@ from traygate.gateway.delivery import Delivery
 from traygate.gateway.explain import as_failure, explain
 from traygate.gateway.fingerprints import conversation_of, issuer_of
 from traygate.gateway.incoming import Incoming, client_faults
+from traygate.gateway.memory import ReasoningMemory
 from traygate.gateway.restoring import Restored, restored
 from traygate.gateway.services import Services
 from traygate.gateway.watchdog import Vigil
@@ -92,29 +93,29 @@ class Turn:
     async def attempt(
         self, leg: Leg, key: int, with_reasoning: bool, without: frozenset[str]
     ) -> None:
-        model, started = leg.model, time.monotonic()
+        services, model, started = self._services, leg.model, time.monotonic()
         secret = self._keys[key] if self._keys else None
         entry = Attempt(model=model.public_id, key=key + 1 if secret else 0)
         try:
             prepared, ready = await self._prepare(leg, secret, with_reasoning, without)
-            delivery = self._delivery
-            delivery.begin_attempt(secret, partial(self._remember, ready.trail, prepared.issuer))
-            await self._vigil.listen(exchange(self._services.outbound, prepared, secret, delivery))
+            remember = partial(_remember, services.memory, ready.trail, prepared.issuer)
+            self._delivery.begin_attempt(secret, remember)
+            await self._vigil.listen(exchange(services.outbound, prepared, secret, self._delivery))
         except Failure as failure:
             if failure.fault != Fault.STOPPED:
                 failure = explain(failure, model, self._keys, self._said())
-            self._services.library.report(model.host.name, failure)
+            services.library.report(model.host.name, failure)
             entry = replace(
                 entry, status=failure.status, fault=failure.fault.value, error=failure.message
             )
             raise failure from None
         else:
-            self._services.library.report(model.host.name, None)
+            services.library.report(model.host.name, None)
             entry = replace(entry, status=200)
             if not with_reasoning:
-                self._services.memory.forget(ready.trail.keys.values())
+                services.memory.forget(ready.trail.keys.values())
             elif mark := self._incoming.read_for(model.protocol).bookmark(ready.progress):
-                self._services.bookmarks.keep(mark)
+                services.bookmarks.keep(mark)
         finally:
             self._record.attempts.append(replace(entry, seconds=time.monotonic() - started))
 
@@ -154,7 +155,9 @@ class Turn:
             self._delivery.answer_as(model.public_id, reading.request)
         return prepared, ready
 
-    def _remember(self, trail: Trail, issuer: str, reply: list[ReplyPart]) -> None:
-        step = step_of(reply, issuer)
-        if step and (key := trail.key_of(reply)):
-            self._services.memory.remember(key, step)
+
+def _remember(memory: ReasoningMemory, trail: Trail, issuer: str, reply: list[ReplyPart]) -> None:
+    """No method, since a cycle through the turn would keep its request until a collection."""
+    step = step_of(reply, issuer)
+    if step and (key := trail.key_of(reply)):
+        memory.remember(key, step)
