@@ -17,8 +17,8 @@ from traygate.wires.body import HistoryReader
 from traygate.wires.codec import Addressed, Wire
 
 KEEP_SECONDS = 60
-MAX_CHATS = 16
-MAX_BYTES = 4 * 2**20  # Of requests. The latest chat is kept alone up to the next limit.
+MAX_CHATS = 8
+MAX_BYTES = 2 * 2**20  # Of requests. The latest chat is kept alone up to the next limit.
 MAX_LATEST_BYTES = 32 * 2**20
 
 

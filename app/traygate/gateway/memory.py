@@ -25,7 +25,7 @@ from traygate.gateway import step_table
 
 T = TypeVar("T")
 
-_MAX_CACHED_BYTES = 8 * 2**20
+_MAX_CACHED_BYTES = 4 * 2**20
 _MAX_FRESH = 128
 _ENTRY_BYTES = 600  # What a cached step costs beyond its text.
 _JOURNAL_BYTES = 256 * 2**10
