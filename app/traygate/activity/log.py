@@ -215,19 +215,19 @@ def _first_of(days: int) -> date:
 
 def _bounded(record: TurnRecord) -> TurnRecord:
     """Clients and providers choose much of a record, so give it a size and make it storable."""
-
-    def bound(value: Any, length: int = 200) -> Any:
-        if isinstance(value, str):
-            return value[:length].encode(errors="replace").decode()
-        if isinstance(value, list):
-            return [bound(item, 500) for item in value[:32]]
-        if isinstance(value, Usage):
-            return Usage(*(min(max(n, 0), 1 << 32) for n in msgspec.structs.astuple(value)))
-        if isinstance(value, msgspec.Struct):
-            fields = msgspec.structs.asdict(value).items()
-            return type(value)(**{k: bound(v, 2000 if k == "error" else 200) for k, v in fields})
-        return value
-
-    stored: TurnRecord = bound(record)
+    stored: TurnRecord = _bound(record)
     stored.base_url = re.sub(r"(?<=//)[^/]*@|[?#].*", "", stored.base_url)
     return stored
+
+
+def _bound(value: Any, length: int = 200) -> Any:
+    if isinstance(value, str):
+        return value[:length].encode(errors="replace").decode()
+    if isinstance(value, list):
+        return [_bound(item, 500) for item in value[:32]]
+    if isinstance(value, Usage):
+        return Usage(*(min(max(n, 0), 1 << 32) for n in msgspec.structs.astuple(value)))
+    if isinstance(value, msgspec.Struct):
+        fields = msgspec.structs.asdict(value).items()
+        return type(value)(**{k: _bound(v, 2000 if k == "error" else 200) for k, v in fields})
+    return value

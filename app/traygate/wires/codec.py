@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
-from msgspec import Raw, Struct, field
+from msgspec import Struct, field
 
 from traygate.conversation.effort import Effort
 from traygate.conversation.events import Aside, Begin, Delta, Event, Finish, PartEnd, PartStart
 from traygate.conversation.failure import Failure, Fault
-from traygate.conversation.json import OBJECT, dumps, parse
+from traygate.conversation.json import OBJECT, dumps, parse, with_values_encoded
 from traygate.conversation.parts import ReplyPart, Source
 from traygate.conversation.reply import ReplyWriter
 from traygate.conversation.request import Request, Tool
@@ -258,8 +258,7 @@ def written_once(
     for tool in tools:
         key = write, how, tool.name, tool.free_text  # Repair may have changed the last two.
         if key not in tool.forms:
-            spec = write(tool, *how)
-            tool.forms[key] = {name: Raw(dumps(value)) for name, value in spec.items()}
+            tool.forms[key] = with_values_encoded(write(tool, *how))
         written.append(tool.forms[key])
     return written
 

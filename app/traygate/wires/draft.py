@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import Raw
 
-from traygate.conversation.json import dumps
-from traygate.conversation.parts import Source
+from traygate.conversation.json import dumps, with_values_encoded
+from traygate.conversation.parts import Source, Text
 from traygate.conversation.request import Message
 
 _RUN_MESSAGES = 16  # Few enough that their objects are freed while the processor has them cached.
@@ -17,8 +17,16 @@ class Draft:
     """For one dialect. What a step is written as may not depend on messages before it."""
 
     def __init__(self) -> None:
+        self._system: list[Text] = []
+        self._system_parts: list[Source] = []
         self._messages: list[Message] = []
         self._runs: list[Raw] = []  # Each is some items of a JSON list, with commas between.
+
+    def write_system(self, texts: list[Text], write: Callable[[Text], Source]) -> list[Source]:
+        if texts != self._system:
+            self._system = texts
+            self._system_parts = [with_values_encoded(write(text)) for text in texts]
+        return self._system_parts.copy()
 
     def write(
         self, messages: list[Message], write: Callable[[list[Message]], list[Source]]

@@ -41,7 +41,7 @@ def write_request(request: Request, target: Target[GeminiDialect]) -> Outgoing:
     body = out.body
     system, history = split_system(request.messages)
     if system:
-        body["systemInstruction"] = {"parts": [*map(_part, system)]}
+        body["systemInstruction"] = {"parts": target.draft.write_system(system, _part)}
     _write_tools(out, request, dialect)
     body["contents"] = target.draft.write(history, partial(_contents, dialect))
     if ask.count_only:

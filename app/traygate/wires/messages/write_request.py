@@ -42,7 +42,7 @@ def write_request(request: Request, target: Target[MessagesDialect]) -> Outgoing
     system, history = split_system(request.messages)
     body["model"] = target.model
     if system:
-        body["system"] = [*map(_block, system)]
+        body["system"] = target.draft.write_system(system, _block)
     _write_tools(body, request)
     body["messages"] = target.draft.write(history, _messages)
     _trim_prefill(body["messages"][-1])

@@ -33,12 +33,12 @@ class ResponsesEncoder(ReplyEncoder):
         return self._response
 
     def _emit(self, kind: str, /, **fields: Any) -> None:
-        self._send({"type": kind, **fields})
+        if self._heading.stream:
+            self._send({"type": kind, **fields})
 
     def _send(self, event: Source) -> None:
-        if self._heading.stream:
-            self._frames.append(sse.named_frame(event | {"sequence_number": self._sequence}))
-            self._sequence += 1
+        self._frames.append(sse.named_frame(event | {"sequence_number": self._sequence}))
+        self._sequence += 1
 
     def _begin(self, begin: Begin) -> None:
         heading = self._heading
@@ -96,7 +96,8 @@ class ResponsesEncoder(ReplyEncoder):
             self._emit("response.content_part.added", **self._place, **_content(""))
         elif isinstance(part, Reasoning):
             self._delta_event["summary_index"] = 0
-        self._delta_head = sse.named_frame(self._delta_event).removesuffix(b"}\n\n")
+        if self._heading.stream:
+            self._delta_head = sse.named_frame(self._delta_event).removesuffix(b"}\n\n")
         self._summary_open = not isinstance(part, Reasoning)
 
     def _named(self, call: Call) -> Source:
