@@ -2,6 +2,8 @@
 
 import os
 import stat
+import subprocess
+import sys
 
 import pytest
 
@@ -39,10 +41,11 @@ def assert_returned(gateway, provider, thoughts):
 @pytest.mark.parametrize("echo", [False, True], ids=["bare", "echoed"])
 def test_reasoning_returns_on_every_later_step(gateway, client, provider, echo, stream):
     history = [user("go")]
-    for thought in ("first plan", "second plan"):
+    thoughts = [f"{nth} plan" for nth in ("first", "second", "third", "fourth")]
+    for thought in thoughts:
         history = step(gateway, client, provider, history, thought, echo=echo, stream=stream)
     gateway.ask(client, provider, *history, **OPTIONS)
-    assert_returned(gateway, provider, ["first plan", "second plan"])
+    assert_returned(gateway, provider, thoughts)
 
 
 @pytest.mark.parametrize("loop", ["asyncio", "qasync"])
@@ -63,6 +66,17 @@ def test_reasoning_outlives_a_kill(own_gateway, loop):
     stores.append(gateway.home / "data" / "reasoning.journal")
     if os.name == "posix":
         assert {stat.S_IMODE(path.stat().st_mode) for path in stores} == {0o600}
+
+
+def test_clearing_reaches_a_chat_in_mid_loop(own_gateway):
+    gateway, history = own_gateway("asyncio"), [user("go")]
+    for number in range(5):
+        history = step(gateway, "responses", "gemini", history, f"plan {number}")
+    assert len(signatures(gateway.mocks["gemini"])) == 4
+    command = [sys.executable, "-m", "traygate", "clear", "reasoning"]
+    subprocess.run(command, env=gateway.environment, check=True, stdin=subprocess.DEVNULL)
+    gateway.ask("responses", "gemini", *history, **OPTIONS)
+    assert signatures(gateway.mocks["gemini"]) == []
 
 
 def test_echoed_reasoning_needs_no_memory(own_gateway):

@@ -15,6 +15,7 @@ from tests.support.mocks.script import Raw, Reset, Stall
 from tests.support.proxies import MockProxy
 from traygate.conversation.failure import Failure, Fault
 from traygate.providers import connections, proxies
+from traygate.providers.following import follow
 from traygate.providers.host import Host
 from traygate.settings.schema import ProviderSettings
 
@@ -304,8 +305,17 @@ async def test_a_public_document_is_bounded(mock, outbound):
     assert (await failure_of(outbound.get_public(f"{mock.origin}/absent", 999))).status == 404
 
 
+async def followed(reply, pause=False):
+    """The reads of a body. With `pause`, the reader stops after each, as for a slow client."""
+    reads = []
+    while await follow(reply, lambda chunk: reads.append(chunk) or not pause):
+        await asyncio.sleep(0.001)
+    return reads
+
+
+@pytest.mark.parametrize("pause", [False, True])
 @pytest.mark.parametrize("piece", [100, 2**20])
-async def test_a_compressed_reply_that_outgrows_the_buffer_arrives_whole(outbound, piece):
+async def test_a_compressed_reply_that_outgrows_the_buffer_arrives_whole(outbound, piece, pause):
     content = b"data: the same again\n\n" * 400_000
     packed = gzip.compress(content)
     pieces = [packed[at : at + piece] for at in range(0, len(packed), piece)]
@@ -322,5 +332,51 @@ async def test_a_compressed_reply_that_outgrows_the_buffer_arrives_whole(outboun
     async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
         to = host(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1")
         async with outbound.request(to, "chat", "POST", "/echo", key=KEY, body=b"{}") as reply:
-            assert b"".join([each async for each in reply.content.iter_any()]) == content
+            assert b"".join(await followed(reply, pause)) == content
         await outbound.close()
+
+
+@linux
+@pytest.mark.parametrize("scheme", [None, "http", "socks5"])
+async def test_each_read_is_handed_on_before_the_next_is_sent(scheme, authority, outbound, trust):
+    heard = asyncio.Queue()
+
+    async def answer(reader, writer):
+        with contextlib.suppress(EOFError, OSError), contextlib.closing(writer):
+            while await reader.readuntil(b"{}"):
+                writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\n")
+                for piece in (b"a", b"b", b"c"):
+                    writer.write(piece)
+                    assert await heard.get() == piece
+
+    trust()
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1", "provider.test").configure_cert(context)
+    with contextlib.closing(await asyncio.start_server(answer, "127.0.0.1", ssl=context)) as server:
+        port = server.sockets[0].getsockname()[1]
+        async with MockProxy(port) as proxy, asyncio.timeout(20):
+            direct = host(f"https://127.0.0.1:{port}/v1")
+            to = host(REMOTE, proxy=f"{scheme}://{proxy.address}") if scheme else direct
+            for _ in range(2):
+                async with outbound.request(to, "chat", "POST", "/", key=KEY, body=b"{}") as reply:
+                    assert not await follow(reply, lambda chunk: not heard.put_nowait(chunk))
+            assert len(proxy.asked) == bool(scheme)
+            await outbound.close()
+
+
+async def test_a_fault_of_the_taker_reaches_its_task(outbound):
+    def take(chunk):
+        raise LookupError
+
+    async def slowly(request):
+        await (reply := web.StreamResponse()).prepare(request)
+        await asyncio.sleep(0.02)
+        await reply.write(b"a")
+        await asyncio.Event().wait()
+
+    async with (
+        web_server(slowly) as to,
+        outbound.request(to, "chat", "POST", "/", key=KEY, body=b"{}") as reply,
+    ):
+        with pytest.raises(LookupError):
+            await follow(reply, take)

@@ -1,9 +1,11 @@
 """A stream ends rightly or visibly, whatever the provider, the client or the user does to it."""
 
+import http.client
 import json
 import socket
 import sys
 import time
+from unittest.mock import patch
 
 import psutil
 import pytest
@@ -135,6 +137,20 @@ def test_a_stream_that_keeps_talking_outlives_the_limit_on_silence(gateway):
         slow = {"protocol": "chat", "base_url": base_url, "models": {"m": {}}}
         gateway.configure("providers", "slow", api_key_env="MOCK_KEY", **slow)
         assert gateway.send("responses", "slow/m").answer.text == "a" * 12
+
+
+@pytest.mark.parametrize("version", ["1.0", "1.1"])
+def test_a_slow_stream_is_framed_for_the_clients_http(gateway, version):
+    gateway.configure("gateway", keep_alive_seconds=0.02)
+    pieces = [*"abcdefgh"]
+    with trickling(pieces, gap=0.04) as base_url:
+        slow = {"protocol": "chat", "base_url": base_url, "models": {"m": {}}}
+        gateway.configure("providers", "slow", api_key_env="MOCK_KEY", **slow)
+        with patch.object(http.client.HTTPConnection, "_http_vsn_str", f"HTTP/{version}"):
+            exchange = gateway.send("chat", "slow/m")
+    assert ("Transfer-Encoding" in exchange.headers) == (version == "1.1")
+    assert exchange.answer.text == "".join(pieces)
+    assert all(line.startswith((b"data:", b":")) for line in exchange.data.splitlines() if line)
 
 
 @pytest.mark.parametrize("phase", ["before the first byte", "mid-stream", "not streamed"])
