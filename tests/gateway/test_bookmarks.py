@@ -109,6 +109,16 @@ async def test_only_the_last_steps_are_read(client, provider):
     assert [await desk.send(rounds(count)) for count in range(2, 7)] == [0, 2, 4, 6, 8]
 
 
+@pytest.mark.parametrize("kind", ["a late result", "a remark"])
+async def test_what_is_put_in_at_the_bookmark_joins_the_step_before(client, provider, kind):
+    desk, made = Desk(client, provider), [Call("ls", {}, "call_a"), Call("ls", {}, "call_b")]
+    before, after = [*rounds(2), assistant(*made), results(made[:1])], rounds(9)[-4:]
+    await desk.send(before + after)
+    put_in = results(made[1:], "put in") if kind == "a late result" else user("put in")
+    assert await desk.send([*before, put_in, *after])
+    assert b"put in" in desk.made[0]
+
+
 async def test_chats_keep_their_own_bookmarks(client):
     desk = Desk(client, "gemini")
     skipped = [await desk.send(rounds(count, task)) for count in (4, 5) for task in ("ann", "bob")]
