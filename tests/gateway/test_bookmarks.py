@@ -33,7 +33,7 @@ class Memory:
 
     number = 0
 
-    def edition(self):
+    def refresh(self):
         return self.number
 
     async def recall(self, keys):
@@ -161,6 +161,40 @@ async def test_tools_that_the_history_brings_come_and_go_with_their_item():
         skipped = await desk.send(history)
         assert (b'"patch"' in desk.made[0]) == offered
     assert skipped
+
+
+async def test_a_note_goes_with_its_item():
+    desk, searched = Desk("responses", "chat"), turn("verbatim", {"type": "web_search_call"})
+    await desk.send([*rounds(4), searched])
+    assert desk.made[1]
+    await desk.send(rounds(5))
+    assert not desk.made[1]
+
+
+async def test_a_prefill_before_a_message_of_settings_keeps_both_cache_marks():
+    said = [{"role": role, "content": "So"} for role in ("user", "assistant") * 4]
+    options = {"role": "system", "output_config": {"effort": "low"}}
+    desk = Desk("messages", "messages", model="claude-opus-4-8")
+    await desk.send([], messages=[*said, options])
+    assert json.dumps(json.loads(desk.made[0])["messages"]).count("cache_control") == 2
+
+
+async def test_one_content_without_a_list_leaves_no_bookmark():
+    desk, content = Desk("gemini", "chat"), {"role": "model", "parts": [{"text": "hi"}]}
+    assert [await desk.send([], contents=content) for _ in range(2)] == [0, 0]
+
+
+async def test_content_that_a_client_has_dropped_is_not_held_for_long():
+    desk = Desk("chat", "chat")
+    skipped = [await desk.send([*rounds(n), user("x" * 100_000)]) for n in range(3, 13)]
+    assert 0 in skipped[1:] and any(skipped)
+
+
+async def test_a_large_last_message_counts_towards_the_limit():
+    desk, large = Desk("chat", "chat"), user("x" * bookmarks.MAX_BYTES)
+    for task in ("ann", "bob"):
+        await desk.send([*rounds(4, task), large])
+    assert await desk.send(rounds(5, "ann")) == 0
 
 
 async def test_calls_without_ids_keep_theirs(provider):

@@ -1,6 +1,9 @@
 """The store of reasoning is bounded, expires, outlives a kill and can be cleared."""
 
+import asyncio
 import sqlite3
+import sys
+import threading
 import time
 
 import pytest
@@ -20,7 +23,7 @@ async def opened(tmp_path):
 
     async def open_store():
         stores.append(store := ReasoningMemory(Home.at(tmp_path)))
-        store.edition()
+        store.refresh()
         await store.recall({0: "absent"})  # Its first pruning is then over.
         return store
 
@@ -50,9 +53,9 @@ async def test_clearing_reaches_the_disk_and_a_running_gateway(opened, tmp_path)
     running.remember("stored", STEP)
     await running.recall({0: "unknown"})
     running.remember("waiting", STEP)
-    edition = running.edition()
+    edition = running.refresh()
     await other.clear()
-    assert running.edition() != edition
+    assert running.refresh() != edition
     assert await running.recall({1: "stored", 2: "waiting"}) == {}
     assert not any(b"private" in path.read_bytes() for path in tmp_path.rglob("reasoning.*"))
 
@@ -77,7 +80,7 @@ async def test_a_long_run_keeps_every_step_and_a_short_journal(opened, tmp_path)
 
 
 async def test_steps_wait_while_the_database_cannot_be_written(opened, monkeypatch):
-    def full(db, lines):
+    def full(db, rows):
         raise sqlite3.OperationalError("database or disk is full")
 
     store = await opened()
@@ -86,16 +89,48 @@ async def test_steps_wait_while_the_database_cannot_be_written(opened, monkeypat
     with monkeypatch.context() as patch:
         patch.setattr(step_table, "insert", full)
         store.remember("late", STEP)
-        assert await (await opened()).recall({1: "early", 2: "late"}) == {1: STEP}
-    assert await (await opened()).recall({2: "late"}) == {2: STEP}
+        assert await (await opened()).recall({1: "early", 2: "late"}) == {1: STEP, 2: STEP}
+        store.forget(["early"])
+        assert await (await opened()).recall({1: "early"}) == {}
+    assert await (await opened()).recall({1: "early", 2: "late"}) == {2: STEP}
+
+
+async def test_clearing_waits_for_steps_that_are_on_their_way(opened, monkeypatch):
+    running, other = await opened(), await opened()
+    moving, insert = threading.Event(), step_table.insert
+
+    def slowly(db, rows):
+        moving.set()
+        time.sleep(0.2)
+        insert(db, rows)
+
+    monkeypatch.setattr(step_table, "insert", slowly)
+    running.remember("a", STEP)
+    closing = asyncio.create_task(running.close())
+    await asyncio.to_thread(moving.wait)
+    await other.clear()
+    await closing
+    assert await (await opened()).recall({1: "a"}) == {}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="An open file cannot be deleted there")
+async def test_storing_goes_on_after_the_journal_is_deleted(opened, tmp_path):
+    store, keys = await opened(), {n: f"step {n}" for n in range(600)}
+    store.remember("first", STEP)
+    (Home.at(tmp_path).data / "reasoning.journal").unlink()
+    for key in keys.values():
+        store.remember(key, STEP)
+    assert len(await store.recall(keys)) == len(keys)
+    store.remember("last", STEP)
+    assert await (await opened()).recall({1: "last"}) == {1: STEP}
 
 
 async def test_a_refused_step_is_gone_for_good(opened):
     store = await opened()
     store.remember("refused", STEP)
     store.remember("other", STEP)
-    edition = store.edition()
+    edition = store.refresh()
     store.forget(["refused"])
-    assert store.edition() != edition
+    assert store.refresh() != edition
     for reader in (store, await opened()):
         assert await reader.recall({1: "refused", 2: "other"}) == {2: STEP}

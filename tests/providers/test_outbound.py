@@ -308,7 +308,7 @@ async def test_a_public_document_is_bounded(mock, outbound):
 async def followed(reply, pause=False):
     """The reads of a body. With `pause`, the reader stops after each, as for a slow client."""
     reads = []
-    while await follow(reply, lambda chunk: reads.append(chunk) or not pause):
+    while await follow(reply, lambda chunk: reads.append(chunk) or not pause) == "held":
         await asyncio.sleep(0.001)
     return reads
 
@@ -359,7 +359,7 @@ async def test_each_read_is_handed_on_before_the_next_is_sent(scheme, authority,
             to = host(REMOTE, proxy=f"{scheme}://{proxy.address}") if scheme else direct
             for _ in range(2):
                 async with outbound.request(to, "chat", "POST", "/", key=KEY, body=b"{}") as reply:
-                    assert not await follow(reply, lambda chunk: not heard.put_nowait(chunk))
+                    assert await follow(reply, lambda read: not heard.put_nowait(read)) == "ended"
             assert len(proxy.asked) == bool(scheme)
             await outbound.close()
 

@@ -6,12 +6,13 @@ for the steps after a bookmark, only those are translated. The result is the sam
 
 import asyncio
 import time
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from msgspec import Raw, Struct
 
 from traygate.conversation.request import Request
+from traygate.providers.catalog import Model
 from traygate.providers.preparing import Groundwork
 from traygate.wires.body import HistoryReader
 from traygate.wires.codec import Addressed, Wire
@@ -20,34 +21,59 @@ KEEP_SECONDS = 60
 MAX_CHATS = 8
 MAX_BYTES = 2 * 2**20  # Of requests. The latest chat is kept alone up to the next limit.
 MAX_LATEST_BYTES = 32 * 2**20
+_MOST_PINNED = 4  # Each step is read three times. More is content that the client has dropped.
 
 
-class Setting(Struct, frozen=True):
-    """Where a request was posted, and its fields, which are not yet read."""
+class Door(NamedTuple):
+    """Where a request was posted."""
 
-    posted_to: object
+    wire: str
+    url: Mapping[str, str]
+
+
+class Posting(Struct, frozen=True):
+    """A request split into fields, which are not yet read."""
+
+    door: Door
     address: Addressed
     shape: Wire[Any]  # The wire that its body is in.
     fields: dict[str, Raw]
 
 
+class MadeFor(NamedTuple):
+    issuer: str | None
+    edition: int  # Of the reasoning memory.
+    model: Model
+
+
 class Progress(Struct, frozen=True):
     """The first `count` messages of a chat, as one provider gets them."""
 
-    made_for: object
+    made_for: MadeFor
     count: int
     lead: Sequence[str]  # Of their `Trail`.
     ground: Groundwork
 
 
-class Bookmark(Struct, frozen=True):
-    before: memoryview  # The request's bytes up to the start of a step,
-    after: bytes  # and from the end of its history.
-    setting: Setting
+class Bookmark(Struct, frozen=True, kw_only=True):
+    """One turn at a time owns it, since going on changes its reader's tools and its draft."""
+
+    data: bytes  # The chat's latest request.
+    step: int  # Where in `data` a step starts,
+    end: int  # and where the history ends.
+    posting: Posting
     native: bool
     request: Request  # With the messages before that step.
+    pinned: int  # Bytes of earlier requests that those messages point into.
     read_history: HistoryReader
     progress: Progress
+
+    def rest_of(self, data: bytes) -> bytes | None:
+        """What another request has from the step to the history's end, if all else is the same."""
+        before, after = memoryview(self.data)[: self.step], memoryview(self.data)[self.end :]
+        if data.startswith(before) and data.endswith(after, self.step):
+            return data[self.step : len(data) - len(after)]
+        return None
 
 
 class Bookmarks:
@@ -55,23 +81,22 @@ class Bookmarks:
         self._kept: list[tuple[float, Bookmark]] = []  # Oldest first, with when each is dropped.
         self._timer: asyncio.TimerHandle | None = None
 
-    def take(self, posted_to: object, data: bytes) -> Bookmark | None:
-        """It is the caller's alone from now on, since reading on may change its tools."""
+    def take(self, door: Door, data: bytes) -> tuple[Bookmark, bytes] | None:
+        """The request's bookmark, and its `rest_of` the request."""
         for index in reversed(range(len(self._kept))):
             _, mark = self._kept[index]
-            fits = data.startswith(mark.before) and data.endswith(mark.after, len(mark.before))
-            if fits and mark.setting.posted_to == posted_to:
+            if mark.posting.door == door and (rest := mark.rest_of(data)):
                 del self._kept[index]
-                return mark
+                return mark, rest
         return None
 
     def keep(self, mark: Bookmark) -> None:
-        if len(mark.before) > MAX_LATEST_BYTES:
+        if len(mark.data) > MAX_LATEST_BYTES or mark.pinned > _MOST_PINNED * len(mark.data):
             return
         kept = self._kept
         kept.append((time.monotonic() + KEEP_SECONDS, mark))
         while len(kept) > 1 and (
-            len(kept) > MAX_CHATS or sum(len(each.before) for _, each in kept) > MAX_BYTES
+            len(kept) > MAX_CHATS or sum(len(each.data) for _, each in kept) > MAX_BYTES
         ):
             del kept[0]
         if self._timer is None:

@@ -8,7 +8,7 @@ from multidict import MultiMapping
 
 from traygate.conversation.failure import Failure, Fault
 from traygate.foundation.wording import tr
-from traygate.gateway.bookmarks import Bookmarks, Setting
+from traygate.gateway.bookmarks import Bookmarks, Door, Posting
 from traygate.gateway.reading import Reading
 from traygate.wires.body import Body
 from traygate.wires.codec import Wire
@@ -47,15 +47,15 @@ class Incoming:
         self.wire = wire
         self.data = data
         self.headers = headers
-        self._url = url
+        self._door = Door(wire.name, url)
         self._readings: dict[bool, Reading] = {}
-        self._parsed: Setting | None = None
-        mark = bookmarks.take((wire.name, url), data)
-        if mark and (reading := Reading.on_from(mark, data)):
-            self._readings[mark.native], setting = reading, mark.setting
+        self._parsed: Posting | None = None
+        mark, rest = bookmarks.take(self._door, data) or (None, b"")
+        if mark and (reading := Reading.on_from(mark, rest, data)):
+            self._readings[mark.native], posting = reading, mark.posting
         else:
-            setting = self._parse()
-        self.address, self._shape = setting.address, setting.shape
+            posting = self._parse()
+        self.address, self._shape = posting.address, posting.shape
 
     def read_for(self, protocol: str) -> Reading:
         native = self._is_native(protocol)
@@ -70,16 +70,16 @@ class Incoming:
         passed = {name: [*filter(str.isascii, self.headers.getall(name, ()))] for name in names}
         return {name: ",".join(values) for name, values in passed.items() if values}
 
-    def _parse(self) -> Setting:
+    def _parse(self) -> Posting:
         if self._parsed is None:
             wire = self.wire
             with client_faults():
                 body = Body.parse(self.data)
-                address = wire.read_address(body, self._url)
+                address = wire.read_address(body, self._door.url)
             other, fields = WIRES[_MISTAKEN_FOR.get(wire.name, wire.name)], body.fields
             misplaced = wire.history_field not in fields and other.history_field in fields
             shape = other if misplaced else wire
-            self._parsed = Setting((wire.name, self._url), address, shape, fields)
+            self._parsed = Posting(self._door, address, shape, fields)
         return self._parsed
 
     def _is_native(self, protocol: str) -> bool:

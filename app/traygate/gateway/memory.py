@@ -8,9 +8,8 @@ import contextlib
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import TypeVar
 
 import msgspec
 
@@ -22,8 +21,6 @@ from traygate.foundation.home import Home
 from traygate.foundation.journal import Journal
 from traygate.foundation.wording import Problem
 from traygate.gateway import step_table
-
-T = TypeVar("T")
 
 _MAX_CACHED_BYTES = 4 * 2**20
 _MAX_FRESH = 128
@@ -49,8 +46,11 @@ class ReasoningMemory:
         self._prune_at = 0.0
         self._unpruned_bytes = self._journal_bytes = 0
 
-    def edition(self) -> int:
-        """Ask before `recall`. While it stays the same, what was recalled still holds."""
+    def refresh(self) -> int:
+        """Notice what was cleared or has expired, before a `recall`.
+
+        Returns the edition. While that stays the same, what was recalled still holds.
+        """
         try:
             cleared = os.stat(self._cleared_mark).st_mtime_ns
         except OSError:
@@ -70,7 +70,7 @@ class ReasoningMemory:
             rows = {key: self._fresh.pop(key) for key in missing if key in self._fresh}
             self._keep(cache, rows, rows)
             if unknown := [key for key in missing if key not in rows]:
-                load = self._caught_up(lambda db: step_table.load(db, unknown))
+                load = partial(self._load, unknown)
                 try:
                     self._keep(cache, unknown, await self._database.run(load))
                 except Problem:
@@ -92,8 +92,11 @@ class ReasoningMemory:
 
     def forget(self, keys: Iterable[str]) -> None:
         """For steps that their own issuer refused, so that the next turn is not refused again."""
-        self._database.submit(self._caught_up(partial(step_table.delete, keys=list(keys))))
         self._start_edition()
+        self._cache = dict.fromkeys(keys)
+        with contextlib.suppress(OSError):
+            self._journal.add(*(step_table.line_of(key, b"null") for key in self._cache))
+        self._store_journal()
 
     async def clear(self) -> None:
         def wipe(db: sqlite3.Connection) -> None:
@@ -122,24 +125,35 @@ class ReasoningMemory:
     def _tidy(self) -> None:
         if time.time() >= self._prune_at or self._unpruned_bytes > _PRUNE_BYTES:
             self._prune_at, self._unpruned_bytes = time.time() + _PRUNE_SECONDS, 0
-            self._database.submit(self._caught_up(step_table.prune))
+            self._database.submit(self._prune)
             self._start_edition()
         elif self._journal_bytes > _JOURNAL_BYTES:
             self._store_journal()
 
     def _store_journal(self) -> None:
         self._journal_bytes = 0
-        self._database.submit(self._caught_up(lambda _: None))
+        self._database.submit(self._catch_up)
 
-    def _caught_up(
-        self, work: Callable[[sqlite3.Connection], T]
-    ) -> Callable[[sqlite3.Connection], T]:
-        def caught_up(db: sqlite3.Connection) -> T:
-            with contextlib.suppress(sqlite3.OperationalError, OSError):  # The lines can wait.
-                self._journal.drain(partial(step_table.insert, db))
-            return work(db)
+    def _catch_up(self, db: sqlite3.Connection) -> dict[str, bytes]:
+        """Move the journal to the database. Returns its steps, which may have had to stay."""
+        seen: dict[str, bytes] = {}
 
-        return caught_up
+        def store(lines: list[bytes]) -> None:
+            rows = step_table.rows_of(lines)
+            seen.update({key: step for key, (_, step) in rows.items()})
+            step_table.insert(db, rows)
+
+        with contextlib.suppress(sqlite3.OperationalError, OSError):
+            self._journal.drain(store)
+        return seen
+
+    def _load(self, keys: list[str], db: sqlite3.Connection) -> dict[str, bytes]:
+        latest = self._catch_up(db)
+        return step_table.load(db, keys) | latest
+
+    def _prune(self, db: sqlite3.Connection) -> None:
+        self._catch_up(db)
+        step_table.prune(db)
 
     def _start_edition(self) -> None:
         self._cache, self._fresh, self._cached_bytes = {}, {}, 0

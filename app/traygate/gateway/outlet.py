@@ -38,7 +38,7 @@ class Outlet:
         self._protocol = request.protocol
         self._content_type = content_type
         self._waiting = b""
-        self._chunks: asyncio.Transport | None = None  # Set while a chunk may go straight out.
+        self._direct: asyncio.Transport | None = None  # Set while a chunk may go straight out.
         self._aside: asyncio.Task[None] | None = None
         self.response: web.StreamResponse | None = None
         self.writes = 0
@@ -46,16 +46,15 @@ class Outlet:
 
     def put(self, data: bytes) -> bool:
         """False: `flush` must follow, which holds back the provider for a slow reader."""
-        if self._chunks is None or self._protocol.writing_paused:
-            self._chunks = None
+        if self._direct is None or self._protocol.writing_paused:
+            self._direct = None
             self._waiting += data
             return False
         self.writes += 1
-        self._chunks.write(b"%x\r\n%b\r\n" % (len(data), data))
+        self._direct.write(b"%x\r\n%b\r\n" % (len(data), data))
         return True
 
-    async def flush(self, last: bytes | None = None) -> None:
-        """`last` ends the stream."""
+    async def flush(self, ending: bytes | None = None) -> None:
         self.blocked = True
         if self._aside:
             await asyncio.wait([self._aside])
@@ -63,13 +62,13 @@ class Outlet:
         response = self.response or await self._open()
         data, self._waiting = self._waiting, b""
         self.writes += 1
-        if last is None:
+        if ending is None:
             await response.write(data)
             await self._request.writer.drain()
             if "Transfer-Encoding" in response.headers:  # HTTP/1.0 has no chunks.
-                self._chunks = self._request.transport
+                self._direct = self._request.transport
         else:
-            await response.write_eof(data + last)
+            await response.write_eof(data + ending)
         self.blocked = False
 
     async def _open(self) -> web.StreamResponse:
@@ -83,7 +82,7 @@ class Outlet:
             self.put(data)
             await self.flush()
             await asyncio.sleep(_APART_SECONDS)
-        await self.flush(postscript or data)
+        await self.flush(ending=postscript or data)
 
     async def send_whole(self, body: bytes) -> None:
         self.response = json_reply(body)
@@ -99,7 +98,7 @@ class Outlet:
 
         if not self.blocked and (self._aside is None or self._aside.done()):
             self.writes += 1
-            self._chunks = None
+            self._direct = None
             self._aside = asyncio.create_task(write())
 
     def close(self) -> None:

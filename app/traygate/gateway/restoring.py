@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from traygate.conversation.recall import Trail, restore
 from traygate.conversation.request import Request
-from traygate.gateway.bookmarks import Progress
+from traygate.gateway.bookmarks import MadeFor, Progress
 from traygate.gateway.incoming import client_faults
 from traygate.gateway.memory import ReasoningMemory
 from traygate.gateway.reading import Reading
@@ -24,7 +24,7 @@ async def restored(
 ) -> Restored:
     """For an issuer of None, without any reasoning."""
     request, done = reading.request, reading.progress
-    made_for = issuer, memory.edition(), model
+    made_for = MadeFor(issuer, memory.refresh(), model)
     if done is None or done.made_for != made_for:
         with client_faults():
             done = Progress(made_for, 0, (), Groundwork.of(model, request))

@@ -25,14 +25,20 @@ def line_of(key: str, step: bytes) -> bytes:
     return dumps((key, int(time.time()), Raw(step)))
 
 
-def insert(db: sqlite3.Connection, lines: list[bytes]) -> None:
-    rows = []
+def rows_of(lines: list[bytes]) -> dict[str, tuple[int, bytes]]:
+    """When each step was used, and the step, by key."""
+    rows = {}
     for line in lines:
         with suppress(ValueError):
             key, used, step = _LINE.decode(line)
-            rows.append((key, used, len(key) + len(step), bytes(step)))
+            rows[key] = used, bytes(step)
+    return rows
+
+
+def insert(db: sqlite3.Connection, rows: dict[str, tuple[int, bytes]]) -> None:
+    values = [(key, used, len(key) + len(step), step) for key, (used, step) in rows.items()]
     with db:
-        db.executemany("INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?)", rows)
+        db.executemany("INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?)", values)
 
 
 def load(db: sqlite3.Connection, keys: list[str]) -> dict[str, bytes]:
@@ -43,10 +49,6 @@ def load(db: sqlite3.Connection, keys: list[str]) -> dict[str, bytes]:
             touch = f"UPDATE steps SET used = ? WHERE used < ? AND {_AMONG_KEYS}"
             db.execute(touch, (now, now - 86400, among))
     return rows
-
-
-def delete(db: sqlite3.Connection, keys: list[str]) -> None:
-    db.execute(f"DELETE FROM steps WHERE {_AMONG_KEYS}", (dumps(keys).decode(),))
 
 
 def prune(db: sqlite3.Connection) -> None:

@@ -28,7 +28,8 @@ class Receiver(Protocol):
     def take(self, events: list[Event]) -> bool:
         """The events of one read, which may be none. False: no more until `catch_up` returns."""
 
-    async def catch_up(self) -> None: ...
+    async def catch_up(self) -> None:
+        """Finish what had to wait: a slow client, or the reply's ending."""
 
 
 async def exchange(
@@ -51,7 +52,7 @@ async def exchange(
         await _check(response)
         await hand_over()
         try:
-            while await follow(response, take) and not reply.finished:
+            while await follow(response, take) == "held" and not reply.finished:
                 await receiver.catch_up()
             reader.close()
         except Failure:

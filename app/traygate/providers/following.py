@@ -7,13 +7,15 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from traygate.conversation.failure import Failure, Fault
 from traygate.foundation.wording import tr
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
+
+Stop = Literal["held", "ended"]
 
 
 class Tap(asyncio.Protocol):
@@ -46,12 +48,12 @@ class Tap(asyncio.Protocol):
         self._protocol.resume_writing()
 
 
-async def follow(response: ClientResponse, take: Callable[[bytes], bool]) -> bool:
-    """Give `take` each read until it returns False. Returns False if the body ended instead."""
+async def follow(response: ClientResponse, take: Callable[[bytes], bool]) -> Stop:
+    """Give `take` each read, until it holds the next back by returning False."""
     content = response.content
     transport = response.connection and response.connection.transport
     tap = transport.get_protocol() if transport else None
-    stopped: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+    stopped: asyncio.Future[Stop] = asyncio.get_running_loop().create_future()
 
     def read() -> None:
         if stopped.done():
@@ -59,9 +61,9 @@ async def follow(response: ClientResponse, take: Callable[[bytes], bool]) -> boo
         try:
             while chunk := content.read_nowait():
                 if not take(chunk):
-                    return stopped.set_result(True)
+                    return stopped.set_result("held")
             if content.is_eof():
-                stopped.set_result(False)
+                stopped.set_result("ended")
             elif not isinstance(tap, Tap) or tap.lost:
                 raise Failure(Fault.BROKEN_REPLY, tr("The reply stopped before its end."))
         except Exception as error:

@@ -52,7 +52,8 @@ class Body:
         self.native = native  # The provider speaks the client's wire.
         self.notes: list[str] = []
         self.read_history: HistoryReader | None = None
-        self.first_plain_item = 0  # The history's item before it has changed the request's tools.
+        self.place = -1  # Of the history's item that is being read.
+        self.first_plain_item = 0  # Items from here on gave messages, and changed nothing else.
 
     @classmethod
     def parse(cls, data: bytes) -> "Body":
@@ -91,6 +92,16 @@ class Body:
         """`read` is kept, for the steps that the chat's next request adds."""
         self.read_history = read
         return read(self)
+
+    def numbered(self, items: Iterable[T]) -> Iterator[T]:
+        """The history's items, with `place` following them."""
+        for place, item in enumerate(items):
+            self.place = place
+            yield item
+        self.place = -1
+
+    def item_changed_request(self) -> None:
+        self.first_plain_item = max(self.first_plain_item, self.place + 1)
 
     def take_tools(self, read: Callable[["Body"], T]) -> T:
         """An agent sends the same tools each turn, so what `read` makes of them is shared."""
@@ -146,6 +157,7 @@ class Body:
 
     def left_out(self, name: str) -> None:
         self.notes.append(tr("Left out `{name}`.", name=label(name)))
+        self.item_changed_request()
 
     def read(self, name: str, kind: Any) -> Any:
         """Take a field, but leave it to be passed on whole if the wire stays the same."""

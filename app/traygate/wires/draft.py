@@ -51,6 +51,10 @@ def _begins_step(messages: list[Message], index: int) -> bool:
 
 def _last_but_one_step(messages: list[Message]) -> int:
     """A prefill does not count as a step."""
-    count = len(messages) - (not messages or not messages[-1].results)
-    steps = (index for index in reversed(range(count)) if messages[index].role == "assistant")
+    said = (index for index in reversed(range(len(messages))) if messages[index].parts)
+    steps = (
+        index
+        for from_end, index in enumerate(said)
+        if messages[index].role == "assistant" and (from_end or messages[index].results)
+    )
     return next(islice(steps, 1, None), 0)

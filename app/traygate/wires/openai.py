@@ -107,6 +107,8 @@ class Toolbox:
         if not inner.name:
             raise refusal(tr("One of the request's tools has no name."))
         name = self.flat_name(namespace, inner.name)
+        if namespace:
+            self._namespaces[name] = (namespace, inner.name)
         if spec.type == "custom":
             self._free_text.add(name)
         if spec.custom:
@@ -137,9 +139,7 @@ class Toolbox:
         if not namespace or self._native:
             return name
         plain = namespace == _DEFAULT_NAMESPACE  # Prompts name these tools without it.
-        flat = name if plain else f"{namespace.removesuffix('__')}__{name}"
-        self._namespaces[flat] = (namespace, name)
-        return flat
+        return name if plain else f"{namespace.removesuffix('__')}__{name}"
 
 
 def _grammar(form: dict[str, Any]) -> dict[str, str] | None:

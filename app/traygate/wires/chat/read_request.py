@@ -60,9 +60,9 @@ class _Messages:
 
     def read(self) -> list[Message]:
         items = self._body.take_list("messages", ClientMessage)
-        return [self._message(*item, place) for place, item in enumerate(items)]
+        return [self._message(*item) for item in self._body.numbered(items)]
 
-    def _message(self, message: ClientMessage, source: Source | None, place: int) -> Message:
+    def _message(self, message: ClientMessage, source: Source | None) -> Message:
         if message.role == "tool":
             result = read_result(message.tool_call_id or "", message.content, source, self._parts)
             return Message("user", [result])
@@ -71,7 +71,8 @@ class _Messages:
         content = message.content
         parts = [Text(STRING.decode(content))] if is_string(content) else [*self._parts(content)]
         if message.role == "assistant":
-            return Message("assistant", self._step(message, parts, source), source, place=place)
+            step = self._step(message, parts, source)
+            return Message("assistant", step, source, place=self._body.place)
         return Message(cast(Role, message.role), [*parts], source)
 
     def _step(

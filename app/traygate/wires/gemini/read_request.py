@@ -176,10 +176,10 @@ class _Contents:
     def messages(self, history: list[_Content]) -> Iterator[Message]:
         said: list[Part] = []
         place = None
-        for index, content in enumerate(history):
+        for content in self._body.numbered(history):
             if content.role == "model":
                 if not said:
-                    place = None if any(self._unanswered.values()) else index
+                    place = None if any(self._unanswered.values()) else self._body.place
                 said += self.parts(content)
                 continue
             if said:

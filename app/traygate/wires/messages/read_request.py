@@ -59,7 +59,7 @@ def read_request(body: Body) -> Request:
 
 def _read_history(body: Body) -> list[Message]:
     reader, items = _Blocks(body), body.take_list("messages", schema.ClientMessage)
-    return [reader.message(*item, place) for place, item in enumerate(items)]
+    return [reader.message(*item) for item in body.numbered(items)]
 
 
 def _read_effort(body: Body, config: Body) -> tuple[Effort | None, int | None]:
@@ -105,7 +105,7 @@ class _Blocks:
             if block.text and (body.native or not block.text.startswith(_BILLING_LINE))
         ]
 
-    def message(self, message: schema.ClientMessage, source: Source | None, place: int) -> Message:
+    def message(self, message: schema.ClientMessage, source: Source | None) -> Message:
         if message.role not in ("user", "assistant", "system"):
             raise refusal(tr("The role `{role}` is not known.", role=label(message.role)))
         role = cast(Role, message.role)
@@ -121,7 +121,8 @@ class _Blocks:
             sources = self._body.sources(source["content"] if source else None)
             for block, block_source in zip(message.content, sources, strict=False):
                 self._read(parts, block, block_source, from_model=role == "assistant")
-        return Message(role, parts, source, (), options, place if role == "assistant" else None)
+        place = self._body.place if role == "assistant" else None
+        return Message(role, parts, source, (), options, place)
 
     def _read(
         self, parts: list[Part], block: Block, source: Source | None, from_model: bool

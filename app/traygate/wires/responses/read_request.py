@@ -87,15 +87,13 @@ class _Input:
         self._body = body
         self._toolbox = toolbox
         self._messages: list[Message] = []
-        self._place = 0
 
     def read(self) -> list[Message]:
         body = self._body
         if is_string(body.fields.get("input")):
             return [Message("user", [Text(body.take("input", str))])]
-        for item, source in body.take_list("input", Item):
+        for item, source in body.numbered(body.take_list("input", Item)):
             self._read_item(item, source)
-            self._place += 1
         return self._messages
 
     def _read_item(self, item: Item, source: Source | None) -> None:
@@ -128,7 +126,7 @@ class _Input:
         if self._messages and self._messages[-1].role == "assistant":
             self._messages[-1].parts.append(part)
         else:
-            self._messages.append(Message("assistant", [part], place=self._place))
+            self._messages.append(Message("assistant", [part], place=self._body.place))
 
     def _read_message(self, item: Item, source: Source | None) -> None:
         if item.role not in ("user", "system", "developer"):
@@ -183,7 +181,7 @@ class _Input:
         elif kind in ("additional_tools", "tool_search_output"):
             specs = (spec for spec, _ in listed(self._body, item.tools, openai.ToolSpec))
             names = ", ".join(self._toolbox.load(specs))
-            self._body.first_plain_item = self._place + 1
+            self._body.item_changed_request()
             if item.execution == "client":
                 found = quote(f"Tools now available: {names or 'none'}")
                 self._messages.append(Message("user", [Result(item.call_id or "", found)]))
