@@ -142,7 +142,7 @@ def main():
         outcomes, output = asyncio.run(logged(gateway)), gateway.output()
 
     print(f"{machine}. The run took {time.monotonic() - began:.0f} s.\n")
-    total = sum(endings.values(), Counter(right=len(routes) * SIZE.rounds))
+    total = sum(endings.values(), Counter(right=sum(len(route.history) for route in routes)))
     names = {"finished": "right", "failed": "failed visibly", "cancelled": "cancelled"}
     first, last = readings[0], readings[-1]
     checks = {

@@ -10,7 +10,7 @@ import pytest
 
 from traygate.conversation.recall import Step, Thought
 from traygate.foundation.home import Home
-from traygate.gateway import step_table
+from traygate.gateway import memory, step_table
 from traygate.gateway.memory import ReasoningMemory
 
 STEP = Step("issuer", [Thought(0, 0, {"signature": "private\n" * 100})], {}, [])
@@ -123,6 +123,17 @@ async def test_storing_goes_on_after_the_journal_is_deleted(opened, tmp_path):
     assert len(await store.recall(keys)) == len(keys)
     store.remember("last", STEP)
     assert await (await opened()).recall({1: "last"}) == {1: STEP}
+
+
+async def test_a_history_larger_than_the_cache_is_read_once(opened, monkeypatch):
+    monkeypatch.setattr(memory, "_MAX_CACHED_BYTES", 2000)
+    keys, writer = dict(enumerate("abcde")), await opened()
+    for key in keys.values():
+        writer.remember(key, STEP)
+    store = await opened()
+    assert len(await store.recall(keys)) == len(keys)
+    monkeypatch.setattr(step_table, "load", lambda db, keys: {})
+    assert len(await store.recall(keys)) == len(keys)
 
 
 async def test_a_refused_step_is_gone_for_good(opened):

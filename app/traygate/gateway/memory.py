@@ -64,7 +64,9 @@ class ReasoningMemory:
     async def recall(self, keys: Mapping[int, str]) -> dict[int, Step]:
         """The steps of a whole history, with at most one look at the disk."""
         if self._cached_bytes > _MAX_CACHED_BYTES:
-            self._cache, self._cached_bytes = {}, 0
+            # This history's steps stay, however many: else a long one would be read on every turn.
+            self._cache = {key: self._cache[key] for key in keys.values() if key in self._cache}
+            self._cached_bytes = 0
         cache = self._cache
         if missing := [key for key in keys.values() if key not in cache]:
             rows = {key: self._fresh.pop(key) for key in missing if key in self._fresh}

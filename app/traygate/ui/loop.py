@@ -18,7 +18,7 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QObject, QSocketNotifier, QTimer, Signal
 from qasync import QEventLoop  # type: ignore[import-untyped]
 
-_SLICE_SECONDS = 0.003  # Enough to send a usual request on, and well within a frame.
+_SLICE_SECONDS = 0.002  # Enough to send a usual request on, and well within a frame.
 
 
 class _Doorbell(QObject):
