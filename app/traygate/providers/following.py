@@ -57,11 +57,12 @@ async def follow(response: ClientResponse, take: Callable[[bytes], bool]) -> Sto
 
     def read() -> None:
         if stopped.done():
-            return None
+            return
         try:
             while chunk := content.read_nowait():
                 if not take(chunk):
-                    return stopped.set_result("held")
+                    stopped.set_result("held")
+                    return
             if content.is_eof():
                 stopped.set_result("ended")
             elif not isinstance(tap, Tap) or tap.lost:
