@@ -1,4 +1,4 @@
-"""Steps as the reasoning database holds them. These functions run on its thread."""
+"""Steps as the reasoning journal and database hold them. What takes `db` runs on its thread."""
 
 import sqlite3
 import time

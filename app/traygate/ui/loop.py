@@ -74,8 +74,7 @@ class EventLoop(QEventLoop):  # type: ignore[misc]
             if not queued:  # Qt repeats itself on every pass until the socket has been read.
                 queued = True
                 self._queue.append(handle)
-            if not self._attended:
-                self._run_queue()
+            self._attend()
 
         self._remove_reader(source)
         handle = Handle(read, (), self)

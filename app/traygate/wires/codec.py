@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from traygate.conversation.effort import Effort
 from traygate.conversation.events import Aside, Begin, Delta, Event, Finish, PartEnd, PartStart
@@ -46,7 +46,7 @@ class Target(Struct, Generic[D], frozen=True, kw_only=True):
     ask: Ask = Ask()
     max_output: int | None = None
     reasons: bool | None = None
-    draft: Draft = field(default_factory=Draft)
+    draft: Draft
 
 
 class Outgoing:

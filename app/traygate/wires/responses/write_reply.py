@@ -33,12 +33,12 @@ class ResponsesEncoder(ReplyEncoder):
         return self._response
 
     def _emit(self, kind: str, /, **fields: Any) -> None:
-        if self._heading.stream:
-            self._send({"type": kind, **fields})
+        self._send({"type": kind, **fields})
 
     def _send(self, event: Source) -> None:
-        self._frames.append(sse.named_frame(event | {"sequence_number": self._sequence}))
-        self._sequence += 1
+        if self._heading.stream:
+            self._frames.append(sse.named_frame(event | {"sequence_number": self._sequence}))
+            self._sequence += 1
 
     def _begin(self, begin: Begin) -> None:
         heading = self._heading
